@@ -20,6 +20,7 @@ from stewart_widgets.analysis.summaries.fits import fit_name, unpenalised_note
 from stewart_widgets.analysis.thresholds import ThresholdChoice
 from stewart_widgets.errors import StewartError
 from stewart_widgets.formatting.calls import reworded, without_calls
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.markup import escaped, table_html, table_style
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.formatting.tables import Cell, Table, cells
@@ -196,6 +197,7 @@ def _ridge(design: Design, advised: bool, **options: Any) -> str:
     )
 
 
+@documented
 def report_html(
     data: Any,
     formula: str | None = None,
@@ -203,10 +205,10 @@ def report_html(
     response: Any = None,
     weights: Any = None,
     intercept: bool = True,
-    cov: str | None = None,
-    cluster: Any = None,
     family: Any = None,
     offset: Any = None,
+    cov: str | None = None,
+    cluster: Any = None,
     unpenalized: str | Iterable[str] | None = None,
     lam: float | str | None = None,
     scaling: Scaling | None = None,
@@ -215,22 +217,41 @@ def report_html(
     focus: str | Iterable[str] | None = None,
     title: str = "Collinearity report",
 ) -> str:
-    """The page that ``stewart report`` writes. It loads nothing, and holds no row of the data.
+    """Make the one-page report that ``stewart report`` writes.
+
+    It has the verdict, its evidence and, with a response, the estimates and a λ slider that needs
+    no Python. The page loads nothing, and holds no row of the data.
 
     Parameters
     ----------
-    data, formula, response, weights, intercept, family, offset, thresholds, vif_limit, focus
-        As for `diagnose`. Without a response, the page has no ridge sections.
-    cov, cluster
-        As for `ols`.
-    unpenalized
-        As for `ridge`.
-    lam
+    $model
+    $cov
+    $cluster
+    $unpenalized
+    lam : float or str, optional
         The λ at which the slider starts and ridge is set beside least squares, or a rule's name.
-    scaling
+        By default the slider starts at 0, and the table follows `RidgePath.default_rule`.
+    scaling : {"unit_length", "correlation", "raw"}, optional
         Of both the diagnosis and ridge. By default each takes its own.
-    title
+    $thresholds
+    $vif_limit
+    $focus
+    title : str, default "Collinearity report"
         The page's heading.
+
+    Returns
+    -------
+    str
+        A whole HTML page. Save it as UTF-8.
+
+    Raises
+    ------
+    $refusal
+
+    See Also
+    --------
+    diagnose : The same verdict, as an object.
+    export : Tables for a paper.
 
     Examples
     --------

@@ -15,27 +15,48 @@ from stewart_widgets.analysis.ridge_path import ridge
 from stewart_widgets.analysis.summaries.comparison import comparison_summary
 from stewart_widgets.analysis.thresholds import checked_vif_limit
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.inputs.design import Design, as_design
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.numerics.bounds import VIF_LIMIT
 from stewart_widgets.numerics.spectrum import Scaling
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class Comparison(Displayed):
-    """What `compare` returns.
+    """Least squares, ridge and principal components side by side.
+
+    `compare` returns it. It displays as one table, with stars on the least-squares column.
 
     Attributes
     ----------
-    ols
-        The least-squares fit, as `ols` gives it; None under an exact dependency or separation.
-    ridge
+    ols : OLSFit or None
+        The least-squares fit; None under an exact dependency or separation.
+    ridge : RidgeFit
         The ridge fit.
-    pc
+    pc : PCRFit or None
         The principal-component fit; None if it was not asked for.
-    rule
+    rule : str or None
         The rule that chose λ, if one did.
+    p_values : Series
+    $design_used
+
+    Methods
+    -------
+    to_frame
+
+    See Also
+    --------
+    compare : Makes it.
+    export : Writes the table for a paper.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> table = sw.compare(sw.load("bodyfat"), response="bodyfat")
+    >>> table.rule, round(table.ridge.lam, 5)
+    ('gcv', 0.00108)
     """
 
     ols: OLSFit | None
@@ -48,8 +69,22 @@ class Comparison(Displayed):
     def design(self) -> Design:
         return self.ridge.design
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """A row for each coefficient; columns ols, standardized, vif, ridge and pc."""
+        """Give the table's numbers, unrounded.
+
+        Returns
+        -------
+        DataFrame
+            A row for each coefficient, with ``ols``, its ``standardized`` value, ``vif`` and
+            ``ridge``, and ``pc`` if components were asked for.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> list(sw.compare(sw.load("bodyfat"), response="bodyfat", lam=0.02).to_frame())
+        ['ols', 'standardized', 'vif', 'ridge']
+        """
         design = self.design
         vif = np.nan if design.trouble else Inflation.of(design.model, design.terms).vif
         columns = {
@@ -72,7 +107,7 @@ class Comparison(Displayed):
         return comparison_summary(self, full)
 
 
-@with_shared_help
+@documented
 def compare(
     data: Any,
     formula: str | None = None,
@@ -99,14 +134,14 @@ def compare(
     $model
     $unpenalized
     lam : float or str, optional
-        λ, or the name of a rule that chooses it. By default "gcv", or "loo" for wide data.
+        The penalty λ, or a rule of `RidgePath.choose`. By default "gcv", or "loo" for a family
+        and for wide data.
     components : int, optional
         How many principal components to keep. Without it there is no PC column.
     $ridge_scaling
     $cov
     $cluster
-    vif_limit : float
-        A VIF above it is marked.
+    $vif_limit
 
     Returns
     -------
@@ -119,11 +154,12 @@ def compare(
 
     See Also
     --------
+    ridge : Every λ, and the rules that choose one.
     export : Writes the table for a paper.
 
     References
     ----------
-    DeMaris, A. (2004). *Regression with Social Data*. Wiley.
+    $demaris2004
 
     Examples
     --------

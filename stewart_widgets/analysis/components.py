@@ -10,15 +10,43 @@ from stewart_widgets.analysis.fit import Fit
 from stewart_widgets.analysis.summaries.fits import components_summary
 from stewart_widgets.analysis.values import unshared
 from stewart_widgets.errors import StewartError, whole_number
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.inputs.design import as_design
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.numerics.arrays import Floats
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class PCRFit(Fit):
-    """What `pcr` returns: least squares on the leading `components` of the predictors."""
+    """Least squares on the leading principal components of the predictors.
+
+    `pcr` returns it. The estimate is biased, so it has standard errors but no p-values.
+
+    Attributes
+    ----------
+    components : int
+        How many components were kept.
+    variance_share : float
+    $fit_attributes
+    $design_used
+    $scaling_used
+
+    Methods
+    -------
+    predict
+    to_frame
+
+    See Also
+    --------
+    pcr : Makes it.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> round(sw.pcr(sw.load("bodyfat"), response="bodyfat", components=2).variance_share, 4)
+    0.9998
+    """
 
     components: int
 
@@ -37,7 +65,7 @@ class PCRFit(Fit):
         return components_summary(self, full)
 
 
-@with_shared_help
+@documented
 def pcr(
     data: Any,
     formula: str | None = None,
@@ -81,7 +109,7 @@ def pcr(
 
     References
     ----------
-    DeMaris, A. (2004). *Regression with Social Data*. Wiley.
+    $demaris2004
 
     Examples
     --------

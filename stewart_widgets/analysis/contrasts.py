@@ -14,21 +14,46 @@ from stewart_widgets.analysis.standard_errors import StandardErrors
 from stewart_widgets.analysis.summaries.least_squares import contrast_summary
 from stewart_widgets.errors import StewartError, respelled, unknown_name
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.inputs.design import Design
 from stewart_widgets.numerics.arrays import Floats
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class Contrast(Displayed):
-    """What `OLSFit.contrast` returns.
+    """The estimate of a linear combination of coefficients.
+
+    `OLSFit.contrast` returns it.
 
     Attributes
     ----------
-    text
+    text : str
         The combination, as it was written.
-    estimate, se
-        Its value and standard error, under the fit's covariance.
+    estimate : float
+        Its value.
+    se : float
+        Its standard error, under the fit's covariance.
+    t_value : float
+    p_value : float
+
+    Methods
+    -------
+    conf_int
+    to_frame
+
+    See Also
+    --------
+    OLSFit.contrast : Makes it.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> fit = sw.ols(sw.load("bodyfat"), response="bodyfat")
+    >>> both = fit.contrast("triceps + thigh")
+    >>> round(both.estimate, 2), round(both.se, 2)
+    (1.48, 0.45)
     """
 
     text: str
@@ -51,13 +76,50 @@ class Contrast(Displayed):
         """Two-sided, for a true value of zero."""
         return float(self.errors.p_values(self.t_value))
 
+    @documented
     def conf_int(self, level: float = 0.95) -> tuple[float, float]:
-        """The lower and upper ends of the confidence interval."""
+        """Give the combination's confidence interval.
+
+        Parameters
+        ----------
+        $level
+
+        Returns
+        -------
+        tuple of float
+            The lower and upper ends.
+
+        Raises
+        ------
+        StewartError
+            If `level` is out of range, as 95 is.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> fit = sw.ols(sw.load("bodyfat"), response="bodyfat")
+        >>> [round(end, 2) for end in fit.contrast("triceps + thigh").conf_int()]
+        [0.52, 2.43]
+        """
         reach = self.errors.critical(level) * self.se
         return self.estimate - reach, self.estimate + reach
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """One row, with a 95% interval."""
+        """Put the estimate in one row, for stacking several contrasts.
+
+        Returns
+        -------
+        DataFrame
+            ``estimate``, ``se``, ``t_value``, ``p_value``, and ``lower`` and ``upper`` at 95%.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> fit = sw.ols(sw.load("bodyfat"), response="bodyfat")
+        >>> fit.contrast("triceps + thigh").to_frame()["estimate"].round(2).to_dict()
+        {'triceps + thigh': 1.48}
+        """
         row = [self.estimate, self.se, self.t_value, self.p_value, *self.conf_int()]
         columns = ["estimate", "se", "t_value", "p_value", "lower", "upper"]
         return pd.DataFrame([row], [self.text], columns)

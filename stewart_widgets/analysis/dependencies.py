@@ -10,6 +10,7 @@ import numpy as np
 
 from stewart_widgets.analysis.inflation import AT_ZERO, Inflation
 from stewart_widgets.errors import StewartError
+from stewart_widgets.formatting.docstrings import Result, documented
 from stewart_widgets.formatting.numbers import counted, short
 from stewart_widgets.inputs.design import Design
 from stewart_widgets.numerics.bounds import CV_LIMIT, MODERATE_CN
@@ -20,21 +21,48 @@ MOST_TERMS = 12
 MOST_DUMMIES = 2
 
 
+@documented
 @dataclass(frozen=True, repr=False)
-class Dependency:
-    """`subject` = `constant` + Σ coefficient · variable, exactly or nearly.
+class Dependency(Result):
+    """An equation among the predictors that holds exactly or nearly.
+
+    It reads `subject` = `constant` + Σ coefficient · variable, in the data's units, and prints so.
 
     Attributes
     ----------
-    kind
+    kind : str
         "exact"; "essential", a near dependency among predictors; or "nonessential", a
         predictor that is nearly constant and so nearly repeats the intercept.
-    r_squared
+    subject : str
+        The column on the left.
+    constant : float
+        The constant on the right.
+    coefficients : dict
+        The coefficient of each column on the right.
+    r_squared : float
         The share of the subject's sum of squares that the equation explains. For a
         nonessential dependency that is the sum of squares about zero.
-    pooled
+    exact : bool
+        Whether `kind` is "exact".
+    variables : tuple of str
+        The subject, then the columns on the right.
+    pooled : dict
         For each column of a factor or a spline that has many in the equation, the words that
         stand for them all when it is printed.
+
+    Methods
+    -------
+    annotated
+
+    See Also
+    --------
+    Diagnostics : Lists them, as its `dependencies`.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> sw.diagnose(sw.load("card"), "lwage ~ educ + exper + age").dependencies[0]
+    age = 6 + educ + exper
     """
 
     kind: Literal["exact", "essential", "nonessential"]
@@ -67,8 +95,22 @@ class Dependency:
             right += f" + … ({counted(hidden, 'more term')})"
         return f"{self.subject} {'=' if self.exact else '≈'} {right}"
 
+    @documented
     def annotated(self) -> str:
-        """The equation, with how closely it holds."""
+        """Write the equation, with how closely it holds.
+
+        Returns
+        -------
+        str
+            With its R² if it is essential, or its CV if it is nonessential.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> d = sw.diagnose(sw.load("bodyfat"), response="bodyfat")
+        >>> d.dependencies[0].annotated()
+        'triceps ≈ -33.01 + 0.8555·thigh + 0.5265·midarm   (R² 0.9986)'
+        """
         if self.exact:
             return f"{self}"
         gap = max(1 - self.r_squared, 1e-15)

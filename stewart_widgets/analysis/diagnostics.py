@@ -22,16 +22,66 @@ from stewart_widgets.analysis.values import unshared
 from stewart_widgets.analysis.verdict import Evidence, Verdict, judge
 from stewart_widgets.errors import respelled, unknown_name
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.inputs.design import Design, as_design
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.numerics.bounds import VIF_LIMIT
 from stewart_widgets.numerics.spectrum import Scaling, Spectrum
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class Diagnostics(Displayed):
-    """What `diagnose` returns. `thresholds` is None where the intercept is not in X."""
+    """A model's collinearity measures, and the verdict on them.
+
+    `diagnose` returns it. It displays as the verdict and its tables. Each measure is computed when
+    it is first read, and changing a value that you read leaves the result as it was.
+
+    Attributes
+    ----------
+    verdict : Verdict
+    stewart : Series
+    vif : Series
+    tolerance : Series
+    gvif : DataFrame
+    cv : Series
+    essential_share : Series
+    within_share : Series
+    condition_number : float
+    condition_indices : Series
+    variance_proportions : DataFrame
+    eigenvalues : Series
+    eigenvectors : DataFrame
+    dependencies : list of Dependency
+    influence : DataFrame
+    n : int
+    n_dropped : int
+    intercept : bool
+    $design_used
+    $scaling_used
+    $limits_used
+    focus : tuple of str
+        The terms or columns that `focus` named.
+
+    Methods
+    -------
+    to_frame
+
+    See Also
+    --------
+    diagnose : Makes it.
+    plots.stewart_split : Draws each Stewart index beside its VIF.
+    export : Writes its tables for a paper.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> d = sw.diagnose(sw.load("bodyfat"), response="bodyfat")
+    >>> round(d.condition_number, 1)
+    677.4
+    >>> d.verdict.severity
+    'severe'
+    """
 
     design: Design
     scaling: Scaling
@@ -177,8 +227,23 @@ class Diagnostics(Displayed):
         """A pickle holds no rows, and the verdict reads them."""
         return vars(self) | {"verdict": self.verdict}
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """A row for each column of X."""
+        """Gather the measures that each column of X has.
+
+        Returns
+        -------
+        DataFrame
+            A row for each column of X, with ``stewart``, ``vif``, ``essential_share``, ``cv`` and
+            ``tolerance``, and ``within_share`` under fixed effects. The intercept has only k².
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> table = sw.diagnose(sw.load("bodyfat"), response="bodyfat").to_frame()
+        >>> table["vif"].round(1).to_dict()
+        {'Intercept': nan, 'triceps': 708.8, 'thigh': 564.3, 'midarm': 104.6}
+        """
         parts = [self.stewart, self.vif, self.essential_share, self.cv, self.tolerance]
         if self.design.absorbed:
             parts.append(self.within_share[self.design.slope_labels])
@@ -209,7 +274,7 @@ def _focus_terms(design: Design, focus: str | Iterable[str] | None) -> tuple[str
     return tuple(dict.fromkeys(found))
 
 
-@with_shared_help
+@documented
 def diagnose(
     data: Any,
     formula: str | None = None,
@@ -238,14 +303,11 @@ def diagnose(
     $model
     $cov
     $cluster
-    scaling : {"unit_length", "correlation", "raw"}
+    scaling : {"unit_length", "correlation", "raw"}, default "unit_length"
         Of X for the condition indices. "correlation" centres X and sets the intercept aside.
     $thresholds
-    focus : str or list of str, optional
-        The variables, terms or single columns whose slopes you care about. If they are unharmed,
-        the verdict says that nothing need be done.
-    vif_limit : float
-        The VIF above which a slope counts as harmed. Many courses use 5.
+    $focus
+    $vif_limit
 
     Returns
     -------
@@ -265,9 +327,13 @@ def diagnose(
 
     References
     ----------
-    Stewart, G. W. (1987). Collinearity and least squares regression. *Statistical Science* 2.
+    $stewart1987
 
-    Belsley, D. A., Kuh, E. and Welsch, R. E. (1980). *Regression Diagnostics*. Wiley.
+    $belsley1980
+
+    $fox1992
+
+    $rodriguez2021
 
     Examples
     --------

@@ -10,6 +10,7 @@ import pandas as pd
 from stewart_widgets.analysis.standard_errors import StandardErrors, errors_of
 from stewart_widgets.analysis.values import unshared
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.inputs.design import Design
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.shrinkage import Shrinkage
@@ -94,10 +95,48 @@ class Fit(Displayed):
             return 1 - (own.fit.loss - own.least_loss) / own.null_deviance
         return 1 - float(self.shrinkage.unexplained(1 - self.kept)[0])
 
+    @documented
     def predict(self, new_data: Any) -> pd.Series:
-        """Fitted means for new rows, by the same formula; NaN where a value is missing."""
+        """Predict the response for new rows, by the same formula.
+
+        Parameters
+        ----------
+        new_data : DataFrame or array
+            Rows with the variables that the model uses. The response is not needed.
+
+        Returns
+        -------
+        Series
+            The fitted mean of each row, under its label; NaN where a value is missing. For a family
+            it is on the response's scale, such as a probability.
+
+        Raises
+        ------
+        StewartError
+            If a variable is absent, or a factor has a level that the model has not seen.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> fat = sw.load("bodyfat")
+        >>> sw.ols(fat, response="bodyfat").predict(fat[:2]).round(1).tolist()
+        [14.9, 20.2]
+        """
         return self.design.predict(self.coefficients, new_data)
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """A row for each coefficient."""
+        """Gather the estimates in one table.
+
+        Returns
+        -------
+        DataFrame
+            A row for each coefficient, with ``coef``, ``se`` and ``standardized``.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> list(sw.pcr(sw.load("bodyfat"), response="bodyfat", components=2).to_frame())
+        ['coef', 'se', 'standardized']
+        """
         return pd.concat([self.coef, self.se, self.standardized], axis=1)

@@ -14,9 +14,9 @@ from stewart_widgets.analysis.fit import Fit
 from stewart_widgets.analysis.standard_errors import StandardErrors, errors_of
 from stewart_widgets.analysis.summaries.least_squares import least_squares_summary
 from stewart_widgets.analysis.thresholds import checked_vif_limit
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.inputs.design import Design, as_design
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.numerics.arrays import Flags, Floats
 from stewart_widgets.numerics.bounds import VIF_LIMIT
 from stewart_widgets.numerics.sandwich import estimable, to_components
@@ -24,9 +24,45 @@ from stewart_widgets.numerics.sandwich import estimable, to_components
 scipy = lazy_loader.load("scipy")
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class OLSFit(Fit):
-    """What `ols` returns. Under an exact dependency, what the data do not fix is NaN."""
+    """The least-squares or maximum-likelihood estimates, with their intervals and tests.
+
+    `ols` returns it. Under an exact dependency, whatever the data do not fix is NaN.
+
+    Attributes
+    ----------
+    $fit_attributes
+    t_values : Series
+    p_values : Series
+    cov : str
+    adjusted_r_squared : float
+    f_statistic : float
+    f_df : tuple
+    f_p_value : float
+    n : int
+    $design_used
+
+    Methods
+    -------
+    conf_int
+    contrast
+    predict
+    to_frame
+
+    See Also
+    --------
+    ols : Makes it.
+    export : Writes one or several fits as a paper's table.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> fit = sw.ols(sw.load("bodyfat"), response="bodyfat")
+    >>> fit.se.round(2).to_dict()
+    {'Intercept': 99.78, 'triceps': 3.02, 'thigh': 2.58, 'midarm': 1.6}
+    """
 
     errors: StandardErrors
     vif_limit: float = VIF_LIMIT
@@ -88,11 +124,34 @@ class OLSFit(Fit):
 
     @property
     def p_values(self) -> pd.Series:
-        """Two-sided."""
+        """Two-sided, for a true coefficient of zero."""
         return self._labelled(self.errors.p_values(self.t_values), "p_value")
 
+    @documented
     def conf_int(self, level: float = 0.95) -> pd.DataFrame:
-        """Confidence intervals, in the columns lower and upper."""
+        """Give a confidence interval for each coefficient.
+
+        Parameters
+        ----------
+        $level
+
+        Returns
+        -------
+        DataFrame
+            A row for each coefficient, with ``lower`` and ``upper``.
+
+        Raises
+        ------
+        StewartError
+            If `level` is out of range, as 95 is.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> fit = sw.ols(sw.load("bodyfat"), response="bodyfat")
+        >>> fit.conf_int().loc["triceps"].round(2).to_dict()
+        {'lower': -2.06, 'upper': 10.73}
+        """
         coef, reach = self.coef, self.errors.critical(level) * self.se
         return pd.DataFrame({"lower": coef - reach, "upper": coef + reach})
 
@@ -139,6 +198,7 @@ class OLSFit(Fit):
             return float(scipy.special.chdtrc(slopes, slopes * f))
         return float(scipy.special.fdtrc(slopes, df, f))
 
+    @documented
     def contrast(self, combination: Any) -> Contrast:
         """Estimate a combination of coefficients, which may be precise where its parts are not.
 
@@ -147,10 +207,16 @@ class OLSFit(Fit):
         combination : str or dict
             Such as ``"a + b"``, ``"2*a - b"`` or ``{"a": 1, "b": 1}``. ``"a = b"`` is a − b.
 
+        Returns
+        -------
+        Contrast
+            Its estimate, standard error, test and interval.
+
         Raises
         ------
         StewartError
-            If an exact dependency leaves the combination undetermined.
+            If the combination is not linear, names no known coefficient, or is left undetermined
+            by an exact dependency.
 
         Examples
         --------
@@ -166,8 +232,23 @@ class OLSFit(Fit):
         estimate = float(row[:-1] @ self.coefficients + row[-1])
         return Contrast(text, estimate, self.errors.of(weights), self.design)
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """A row for each coefficient, with a 95% interval."""
+        """Gather the estimates, tests and 95% intervals in one table.
+
+        Returns
+        -------
+        DataFrame
+            A row for each coefficient, with ``coef``, ``se``, ``t_value``, ``p_value``, ``lower``,
+            ``upper`` and ``standardized``.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> table = sw.ols(sw.load("bodyfat"), response="bodyfat").to_frame()
+        >>> table.loc["thigh", ["coef", "t_value"]].round(2).to_dict()
+        {'coef': -2.86, 't_value': -1.11}
+        """
         parts = [self.coef, self.se, self.t_values, self.p_values]
         return pd.concat(parts, axis=1).join(self.conf_int()).join(self.standardized)
 
@@ -175,7 +256,7 @@ class OLSFit(Fit):
         return least_squares_summary(self, full)
 
 
-@with_shared_help
+@documented
 def ols(
     data: Any,
     formula: str | None = None,
@@ -198,8 +279,7 @@ def ols(
     $model
     $cov
     $cluster
-    vif_limit : float
-        A VIF above it is marked.
+    $vif_limit
 
     Returns
     -------
@@ -212,7 +292,16 @@ def ols(
 
     See Also
     --------
+    diagnose : Says which of the estimates collinearity harms.
     compare : The same estimates beside those of ridge.
+
+    References
+    ----------
+    $white1980
+
+    $mackinnon1985
+
+    $liang1986
 
     Examples
     --------

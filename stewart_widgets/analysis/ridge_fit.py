@@ -14,21 +14,60 @@ from stewart_widgets.analysis.standard_errors import classical, errors_of
 from stewart_widgets.analysis.summaries.fits import caution, ridge_summary
 from stewart_widgets.analysis.thresholds import Thresholds
 from stewart_widgets.analysis.values import unshared
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.shrinkage import Shrinkage
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class RidgeFit(Fit):
-    """What `RidgePath.at` returns: X'X is replaced by X'X + λI in the path's scaling.
+    """The ridge estimate at one λ, with its collinearity measures.
+
+    `RidgePath.at` returns it. X'X is replaced by X'X + λI in the path's scaling. The estimate is
+    biased, so it has standard errors but no p-values.
 
     Attributes
     ----------
-    lam
-        λ.
-    scaling
-        As for `ridge`.
+    lam : float
+        The penalty λ.
+    $fit_attributes
+    stewart : Series
+    vif_marquardt : Series
+    vif_augmented : Series
+    condition_number : float
+    caution : str
+    unpenalized : list of str
+    $design_used
+    $scaling_used
+    $limits_used
+
+    Methods
+    -------
+    predict
+    equivalents
+    to_frame
+
+    See Also
+    --------
+    RidgePath.at : Makes it.
+    compare : Sets it beside least squares.
+
+    References
+    ----------
+    $hoerl1970
+
+    $marquardt1970
+
+    $rodriguez2021
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> fit = sw.ridge(sw.load("bodyfat"), response="bodyfat").at(0.02)
+    >>> fit.vif_marquardt.round(2).to_dict()
+    {'triceps': 1.1, 'thigh': 1.08, 'midarm': 1.01}
     """
 
     lam: float
@@ -78,7 +117,7 @@ class RidgeFit(Fit):
 
     @property
     def caution(self) -> str:
-        """A sentence on the slopes in `moved`; empty if there are none."""
+        """A sentence on any unharmed slopes that ridge has moved by over a standard error."""
         return caution(self)
 
     @property
@@ -119,8 +158,15 @@ class RidgeFit(Fit):
         """CN(λ) = √((e_max + λ)/(e_min + λ))."""
         return float(self.shrinkage.spectrum.condition_indices(self._lams)[0, -1])
 
+    @documented
     def equivalents(self) -> pd.DataFrame:
-        """The penalty that gives this same fit in other packages, and how to pass it.
+        """Give the penalty that makes this same fit in other packages, and how to pass it.
+
+        Returns
+        -------
+        DataFrame
+            A row each for scikit-learn, statsmodels, MASS, glmnet, SAS and lmridge, with its
+            ``penalty`` and ``how``. The penalty is NaN where a package has no equivalent.
 
         Examples
         --------
@@ -131,8 +177,23 @@ class RidgeFit(Fit):
         """
         return equivalent_penalties(self.design, self.scaling, self.lam, self.unpenalized)
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """A row for each coefficient."""
+        """Gather the estimates and their collinearity measures in one table.
+
+        Returns
+        -------
+        DataFrame
+            A row for each coefficient, with ``coef``, ``se``, ``standardized``, ``stewart``,
+            ``vif_marquardt`` and ``vif_augmented``.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> table = sw.ridge(sw.load("bodyfat"), response="bodyfat").at(0.02).to_frame()
+        >>> table.loc["thigh", ["coef", "vif_marquardt"]].round(3).to_dict()
+        {'coef': 0.368, 'vif_marquardt': 1.081}
+        """
         parts = [super().to_frame(), self.stewart, self.vif_marquardt, self.vif_augmented]
         return pd.concat(parts, axis=1)
 

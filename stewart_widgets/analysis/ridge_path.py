@@ -25,9 +25,9 @@ from stewart_widgets.analysis.thresholds import (
 from stewart_widgets.analysis.values import unshared
 from stewart_widgets.errors import StewartError, number_between, respelled, unknown_name
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.inputs.design import Design, as_design
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.inputs.sources.reported import INTERCEPT
 from stewart_widgets.numerics.arrays import Floats, Positions
 from stewart_widgets.numerics.bounds import VIF_LIMIT
@@ -36,9 +36,54 @@ from stewart_widgets.numerics.shrinkage import Shrinkage
 from stewart_widgets.numerics.spectrum import Scaling
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class RidgePath(Displayed):
-    """What `ridge` returns. Its tables and series have a row for each of `lams`."""
+    """Ridge estimates and collinearity measures over a grid of λ.
+
+    `ridge` returns it. Its tables and series have a row for each of `lams`, and each is computed
+    when it is first read.
+
+    Attributes
+    ----------
+    lams : ndarray
+    coef : DataFrame
+    standardized : DataFrame
+    se : DataFrame
+    stewart : DataFrame
+    vif_marquardt : DataFrame
+    condition_number : Series
+    df : Series
+    r_squared : Series
+    gcv : Series
+    loo : Series
+    default_rule : str
+    unpenalized : list of str
+    intercept : bool
+    $design_used
+    $scaling_used
+    $limits_used
+
+    Methods
+    -------
+    at
+    choose
+    rules
+    overview
+    to_frame
+
+    See Also
+    --------
+    ridge : Makes it.
+    plots.ridge_trace : Draws its coefficients against λ.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> path = sw.ridge(sw.load("bodyfat"), response="bodyfat", lams=[0, 0.02])
+    >>> path.r_squared.round(4).to_dict()
+    {0.0: 0.8014, 0.02: 0.7818}
+    """
 
     _solver: Solver
     _lams: Floats
@@ -125,7 +170,7 @@ class RidgePath(Displayed):
 
     @unshared
     def stewart(self) -> pd.DataFrame:
-        """k²(λ)."""
+        """The Stewart index of each column of X, k²ᵢ(λ) = (xᵢ'xᵢ + λ)·[(X'X + λI)⁻¹]ᵢᵢ."""
         values = self._solver.over(self._lams, lambda own, lams: own.spectrum.stewart(lams))
         return self._frame(values, self.design.labels(self.scaling))
 
@@ -137,7 +182,7 @@ class RidgePath(Displayed):
 
     @unshared
     def condition_number(self) -> pd.Series:
-        """CN(λ)."""
+        """CN(λ) = √((e_max + λ)/(e_min + λ))."""
         values = self._solver.over(self._lams, lambda own, at: own.spectrum.condition_indices(at))
         return self._series(values[:, -1], "condition_number")
 
@@ -164,8 +209,36 @@ class RidgePath(Displayed):
         """
         return self._series(self._solver.error("loo", self._lams), "loo")
 
+    @documented
     def at(self, lam: float) -> RidgeFit:
-        """The exact fit at any λ ≥ 0, on the grid or not."""
+        """Fit ridge exactly at one λ, on the grid or not.
+
+        Parameters
+        ----------
+        lam : float
+            The penalty λ ≥ 0. At infinity every penalised slope is 0.
+
+        Returns
+        -------
+        RidgeFit
+            The estimates and their collinearity measures.
+
+        Raises
+        ------
+        StewartError
+            If `lam` is negative or not a number, or is 0 where there is no unique unpenalised fit.
+
+        See Also
+        --------
+        choose : Picks a λ by a rule.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> path = sw.ridge(sw.load("bodyfat"), response="bodyfat")
+        >>> path.at(0.02).standardized.round(3).to_dict()
+        {'triceps': 0.546, 'thigh': 0.377, 'midarm': -0.137}
+        """
         lam = number_between("λ (lam)", lam, 0, math.inf)
         self._solver.check(lam)
         self._solver.at(lam)  # now, while the rows are as they were
@@ -179,25 +252,62 @@ class RidgePath(Displayed):
 
     @property
     def default_rule(self) -> str:
-        """GCV; but leave-one-out for a family, and where the predictors fit any response."""
+        """The rule that `choose` follows unless told: "gcv".
+
+        It is "loo" for a family, and where the predictors would fit any response exactly.
+        """
         design = self.design
         is_saturated = design.residual_df <= 0 or (design.singular and not design.model.unexplained)
         has_loo = design.repeatable and not design.absorbed
         return "loo" if design.family or (is_saturated and has_loo) else "gcv"
 
+    @documented
     def choose(self, rule: str | None = None, limit: float | None = None) -> float:
-        """The λ that a rule picks, whatever the grid. `at` can always fit it.
-
-        It may be infinite, or 0 if least squares has a unique fit.
+        """Pick λ by a rule, whatever the grid.
 
         Parameters
         ----------
-        rule
-            "hoerl_kennard", "hkb", "lawless_wang", "kibria", "gcv", "loo", "cp", "vif" or
-            "stewart". `rules` gives each one's definition. By default, `default_rule`.
-        limit
-            For "vif", the largest Marquardt VIF allowed (10). For "stewart", the largest
-            k²(λ): 10 when centred, the moderate threshold under "unit_length".
+        rule : str, optional
+            By default, `default_rule`. Below, s² is the residual variance, e an eigenvalue, and a
+            its component's least-squares coefficient. The first four are for least squares alone.
+
+            - "hoerl_kennard": s²/max a².
+            - "hkb": s²/mean a².
+            - "lawless_wang": s²/mean e·a².
+            - "kibria": s² over the geometric mean of a².
+            - "gcv", "loo", "cp": the λ of least generalised cross-validation error,
+              leave-one-out error or Mallows' Cp.
+            - "vif", "stewart": the least λ at which no Marquardt VIF, or no k²(λ), is above
+              `limit`.
+        limit : float, optional
+            For "vif" and "stewart" alone. By default `vif_limit`; but for "stewart" the moderate
+            threshold where the intercept is in X, and there is no default under "raw" scaling.
+
+        Returns
+        -------
+        float
+            A λ that `at` can fit. It may be infinite, or 0 if least squares has a unique fit.
+
+        Raises
+        ------
+        StewartError
+            If the rule is unknown, takes no limit, or does not apply to this model.
+
+        See Also
+        --------
+        rules : Every rule side by side.
+
+        References
+        ----------
+        $hoerl1970
+
+        $hoerl1975
+
+        $lawless1976
+
+        $kibria2003
+
+        $golub1979
 
         Examples
         --------
@@ -217,8 +327,23 @@ class RidgePath(Displayed):
             self._chosen[key] = lam or self._chooser.least_lambda
         return self._chosen[key]
 
+    @documented
     def rules(self) -> pd.DataFrame:
-        """Every rule's λ side by side, with its fit and a note; NaN where a rule cannot apply."""
+        """Set every rule's λ side by side, with the fit that it gives.
+
+        Returns
+        -------
+        DataFrame
+            A row for each rule of `choose`, with ``lam``, ``df``, ``r_squared``, ``max_stewart``
+            and a ``note`` that defines it. A rule that cannot apply has NaN, and the note says why.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> rules = sw.ridge(sw.load("bodyfat"), response="bodyfat").rules()
+        >>> rules.loc["hkb", "note"]
+        's²/mean a²'
+        """
         lams, notes = np.full(len(RULES), np.nan), []
         for position, name in enumerate(RULES):
             try:
@@ -235,15 +360,43 @@ class RidgePath(Displayed):
         frame.attrs["notes"] = list(self.design.notes)
         return frame.assign(note=notes)
 
+    @documented
     def overview(self) -> pd.DataFrame:
-        """A row for each λ: df, R², the largest k²(λ) and CN(λ)."""
+        """Show how fit is traded for conditioning along the path.
+
+        Returns
+        -------
+        DataFrame
+            A row for each λ, with ``df``, ``r_squared``, ``max_stewart`` and ``condition_number``.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> path = sw.ridge(sw.load("bodyfat"), response="bodyfat", lams=[0, 0.02])
+        >>> path.overview()["max_stewart"].round(1).tolist()
+        [708.8, 25.6]
+        """
         largest = self.stewart.max(axis=1)
         columns = [self.df, self.r_squared, largest, self.condition_number]
         names = ["df", "r_squared", "max_stewart", "condition_number"]
         return self._frame(np.column_stack(columns), pd.Index(names))
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """A row for each λ: the coefficients, then df, R², the largest k²(λ) and CN(λ)."""
+        """Gather the coefficients and the `overview` in one table.
+
+        Returns
+        -------
+        DataFrame
+            A row for each λ, with a column for each coefficient and then those of `overview`.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> path = sw.ridge(sw.load("bodyfat"), response="bodyfat", lams=[0, 0.02])
+        >>> path.to_frame()["thigh"].round(3).to_dict()
+        {0.0: -2.857, 0.02: 0.368}
+        """
         return pd.concat([self.coef, self.overview()], axis=1)
 
     def summary(self, *, full: bool = False) -> Summary:
@@ -285,7 +438,7 @@ def _checked_grid(lams: ArrayLike) -> Floats:
     return grid
 
 
-@with_shared_help
+@documented
 def ridge(
     data: Any,
     formula: str | None = None,
@@ -315,11 +468,11 @@ def ridge(
     $cluster
     $unpenalized
     lams : array, optional
-        By default 0, then round values spaced logarithmically over the range in which this
-        data's traces move.
+        The grid of λ. By default 0, if that has a fit, then round values spaced logarithmically
+        over the range in which this data's traces move.
     $ridge_scaling
     $thresholds
-    vif_limit : float
+    vif_limit : float, default 10
         Sets the marks, and the default limit of the "vif" rule and the centred "stewart" rule.
 
     Returns
@@ -339,8 +492,11 @@ def ridge(
 
     References
     ----------
-    Hoerl, A. E. and Kennard, R. W. (1970). Ridge regression: biased estimation for nonorthogonal
-    problems. *Technometrics* 12.
+    $hoerl1970
+
+    $rodriguez2021
+
+    $lecessie1992
 
     Examples
     --------

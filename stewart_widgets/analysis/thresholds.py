@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 from stewart_widgets.datasets.bundled import data_file
 from stewart_widgets.errors import StewartError, unknown_name
+from stewart_widgets.formatting.docstrings import Result, documented
 from stewart_widgets.formatting.tables import Flag, graded
 from stewart_widgets.inputs.design import Design
 from stewart_widgets.numerics.bounds import (
@@ -22,11 +23,14 @@ from stewart_widgets.numerics.bounds import (
 from stewart_widgets.numerics.spectrum import Scaling
 
 
+@documented
 @dataclass(frozen=True)
-class Thresholds:
+class Thresholds(Result):
     """Cut-offs for the largest Stewart index of a model with an intercept.
 
-    Attributes
+    Pass one as `thresholds` to have displays name your own source.
+
+    Parameters
     ----------
     moderate : float
         The value of max k² that stands for a condition number of 20.
@@ -35,9 +39,33 @@ class Thresholds:
     source : str
         Where they come from, as displays print it.
 
+    Attributes
+    ----------
+    moderate : float
+        Above it, k² is marked △.
+    severe : float
+        Above it, k² is marked ▲.
+    source : str
+        The phrase that displays print.
+
+    Raises
+    ------
+    StewartError
+        Unless both are finite numbers with 1 ≤ `moderate` ≤ `severe`.
+
+    See Also
+    --------
+    Simulation.cutoffs : Makes them for designs like yours.
+
+    References
+    ----------
+    $rodriguez2021
+
     Examples
     --------
-    >>> Thresholds(50, 150, "our laboratory's limits").severe
+    >>> import stewart_widgets as sw
+    >>> ours = sw.Thresholds(50, 150, "our laboratory's limits")
+    >>> sw.diagnose(sw.load("bodyfat"), response="bodyfat", thresholds=ours).thresholds.severe
     150
     """
 

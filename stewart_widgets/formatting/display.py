@@ -1,13 +1,14 @@
 """One summary feeds a result's terminal and notebook displays."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 
+from stewart_widgets.formatting.docstrings import Result
 from stewart_widgets.formatting.markup import summary_html
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.formatting.text import summary_text
 
 
-class Displayed(ABC):
+class Displayed(Result):
     """Base of every result. Dataclasses that extend it pass ``repr=False``."""
 
     @abstractmethod

@@ -9,21 +9,24 @@ import pandas as pd
 
 from stewart_widgets.errors import respelled, unknown_name
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import listed
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.inputs.assembled import Assembled
 from stewart_widgets.inputs.assembly import assemble
 from stewart_widgets.inputs.files import read
 from stewart_widgets.inputs.model import Model
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.inputs.sources import blocks
 from stewart_widgets.inputs.sources.correlations import from_table
 from stewart_widgets.inputs.spec import Spec, checked_cov
 
 
-@with_shared_help
+@documented
 class Design(Model, Displayed):
     """A model's data, reduced to a small triangular factor that every analysis can reuse.
+
+    Pass it in place of data to `diagnose`, `ols`, `ridge` and the rest, so that the model is
+    stated once and the data are reduced once.
 
     Parameters
     ----------
@@ -32,18 +35,41 @@ class Design(Model, Displayed):
 
     Attributes
     ----------
-    predictors
+    predictors : list of str
         The predictor columns, with factors expanded.
-    terms
+    terms : dict
         The positions in `predictors` of each term's columns.
-    n
+    response : str or None
+        The response's name.
+    formula : str or None
+    intercept : bool
+        Whether the model has an intercept.
+    absorbed : tuple of str
+        The fixed effects.
+    n : int
         Rows used.
-    n_dropped
+    n_dropped : int
         Rows dropped for a missing value.
-    repeatable
-        False if the rows came from an iterator, and so cannot be read again.
-    notes
+    repeatable : bool
+        False if the rows cannot be read again, as when they came from an iterator.
+    notes : list of str
         What was dropped or left out, as every display prints it.
+
+    Methods
+    -------
+    from_file
+    from_chunks
+    from_correlation
+    to_frame
+
+    Raises
+    ------
+    $refusal
+
+    See Also
+    --------
+    read : Reads a file into a DataFrame.
+    diagnose : Measures a design's collinearity.
 
     Examples
     --------
@@ -96,6 +122,7 @@ class Design(Model, Displayed):
         return Design.of(self._assembled, (*self.omitted, *names)).under(self.cov)
 
     @classmethod
+    @documented
     def from_chunks(
         cls,
         chunks: Any,
@@ -108,17 +135,32 @@ class Design(Model, Displayed):
         offset: Any = None,
         cluster: Any = None,
     ) -> "Design":
-        """The Design of all the chunks together, with only one in memory at a time.
+        """Reduce data that come in chunks, with only one in memory at a time.
+
+        The model's arguments must name columns, since no array can line up with the chunks. A term
+        that needs other rows, such as ``center(x)``, is refused.
 
         Parameters
         ----------
-        chunks
+        chunks : iterable or callable
             DataFrames or 2-D arrays with the same columns: a list, an iterator, or a function
             that returns a fresh iterator. Leave-one-out reads the rows again, so it cannot
             follow a bare iterator.
-        formula, response, weights, intercept, family, offset, cluster
-            As for `Design`, but `response` and `weights` must be column names, and a term that
-            needs other rows, such as ``center(x)``, is refused.
+        $model_without_data
+        $cluster
+
+        Returns
+        -------
+        Design
+            Of all the chunks together.
+
+        Raises
+        ------
+        $refusal
+
+        See Also
+        --------
+        from_file : Reads the chunks from a file.
 
         Examples
         --------
@@ -136,6 +178,7 @@ class Design(Model, Displayed):
         )
 
     @classmethod
+    @documented
     def from_file(
         cls,
         path: str | os.PathLike[str],
@@ -150,16 +193,31 @@ class Design(Model, Displayed):
         chunk_rows: int | None = None,
         **read_options: Any,
     ) -> "Design":
-        """The Design of a file, read in pieces if it is a large text or Parquet file.
+        """Reduce a file, in pieces if it is a large text or Parquet file.
 
         Parameters
         ----------
-        path, formula, response, weights, intercept, family, offset, cluster
-            As for `Design`.
-        chunk_rows
+        path : str or path
+            Any file that `read` opens.
+        $model_without_data
+        $cluster
+        chunk_rows : int, optional
             Read this many rows at a time, however small the file.
         **read_options
             The options of `read`, such as ``separator=";"``.
+
+        Returns
+        -------
+        Design
+            Of the whole file.
+
+        Raises
+        ------
+        $refusal
+
+        See Also
+        --------
+        read : The file as a DataFrame.
 
         Examples
         --------
@@ -176,6 +234,7 @@ class Design(Model, Displayed):
         return cls.of(assemble(data, spec, by_label=False))
 
     @classmethod
+    @documented
     def from_correlation(
         cls,
         correlations: Any,
@@ -188,24 +247,38 @@ class Design(Model, Displayed):
         names: Iterable[str] | None = None,
         decimals: int | None = None,
     ) -> "Design":
-        """The Design behind a published table of correlations.
+        """Rebuild the design behind a published table of correlations.
+
+        It has no rows, so what needs them is refused: leave-one-out, influence and robust errors.
 
         Parameters
         ----------
-        correlations
-            A DataFrame, an array, a list of rows or a file. One triangle is enough, and it may
-            have stars, and rows or columns named Mean and SD.
-        formula, response
-            As for `Design`, but a formula can only pick variables.
-        n
+        correlations : DataFrame, array, list of rows or path
+            One triangle is enough, and it may have stars, and rows or columns named Mean and SD.
+        formula : str, optional
+            Such as ``"y ~ a + b"``. It can only pick variables.
+        n : int
             The number of cases.
-        means, sds
-            By name, or in the table's order; `sds` have the divisor n − 1. Without `sds` the
-            slopes are standardised. Without `means` there are only the centred diagnostics.
-        names
-            For a table that has none.
-        decimals
+        means : dict, Series or array, optional
+            By name, or in the table's order. Without them there are only the centred diagnostics.
+        sds : dict, Series or array, optional
+            The same, with the divisor n − 1. Without them the slopes are standardised.
+        response : str, optional
+            The variable that is kept out of the predictors.
+        names : list of str, optional
+            For a table that has none. By default x1, x2, and so on.
+        decimals : int, optional
             How many were printed, for the note on rounding. By default the table shows it.
+
+        Returns
+        -------
+        Design
+            For `diagnose`, `ols`, `ridge` and the rest.
+
+        Raises
+        ------
+        StewartError
+            If no data could have these correlations, or the other arguments do not fit the table.
 
         Examples
         --------
@@ -219,8 +292,21 @@ class Design(Model, Displayed):
             from_table(correlations, Spec(formula, response), n, moments, names, decimals)
         )
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """Each predictor's mean and standard deviation (divisor n)."""
+        """Describe each predictor.
+
+        Returns
+        -------
+        DataFrame
+            A row for each predictor column, with its ``mean`` and its ``sd`` (divisor n).
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> sw.Design(sw.load("bodyfat"), response="bodyfat").to_frame()["mean"].round(2).to_dict()
+        {'triceps': 25.3, 'thigh': 51.17, 'midarm': 27.62}
+        """
         model = self.unadjusted
         spreads = model.spreads[: model.q] / np.sqrt(self.n)
         return pd.DataFrame(

@@ -14,6 +14,7 @@ from stewart_widgets.analysis.rules import RULES
 from stewart_widgets.analysis.summaries import fits, tables
 from stewart_widgets.analysis.thresholds import ThresholdChoice
 from stewart_widgets.errors import unknown_name
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import short
 from stewart_widgets.numerics.arrays import Floats, Positions
 from stewart_widgets.numerics.bounds import VIF_LIMIT
@@ -41,25 +42,55 @@ UNIT_LABELS = {"standardized": "standardised", "data": "in the data's units"}
 MOST_STOPS = 70
 
 
+@documented
 class RidgeExplorer(SliderWidget):
     """Slide λ over a model's ridge trace, k²(λ) trace and diagnostic tables.
 
+    A switch moves between the centred scaling and one with the intercept.
+
     Parameters
     ----------
-    data, formula, response, weights, intercept, family, offset
-        As for `Design`; `data` may also be a `Design`.
-    lam
+    $model
+    $unpenalized
+    lam : float or str, optional
         The first λ, or the name of a rule. By default 0, or 0.01 where 0 has no fit.
-    lams
-        The slider's stops.
-    unpenalized, scaling, thresholds, vif_limit
-        As for `ridge`. A switch moves between the centred scaling and one with the intercept.
-    units : {"standardized", "data"}
+    lams : array, optional
+        The slider's stops. By default round values over the range in which the traces move.
+    $ridge_scaling
+    $thresholds
+    $vif_limit
+    units : {"standardized", "data"}, default "standardized"
         One standardised trace, or a panel for each coefficient, intercept included.
 
-    Notes
-    -----
-    `lam`, `scaling` and `units` are traits: set them, `observe` them or link them.
+    Attributes
+    ----------
+    lam : float
+        A trait: set it to move the slider, or `observe` it.
+    scaling : str
+        A trait, for the scaling switch.
+    units : str
+        A trait, for the trace switch.
+    path : RidgePath
+    fit : RidgeFit
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $refusal
+
+    See Also
+    --------
+    ridge : The same numbers, with no widget.
+    Workbench : The whole analysis, from a file and with no code.
+
+    References
+    ----------
+    $hoerl1970
+
+    $rodriguez2021
 
     Examples
     --------

@@ -11,7 +11,7 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import stewart_widgets as sw
 from stewart_widgets.analysis.rules import RULES
-from stewart_widgets.views.exports.references import REFERENCES
+from stewart_widgets.formatting.references import REFERENCES
 from stewart_widgets.views.naming import Naming
 from tests.views.frames import awkward
 from tests.views.test_exports import HOSTILE, Page, compiled, sheets

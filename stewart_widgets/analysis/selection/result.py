@@ -12,15 +12,55 @@ from stewart_widgets.analysis.selection.hierarchy import Holds
 from stewart_widgets.analysis.summaries.selection import selection_summary
 from stewart_widgets.analysis.values import unshared
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.inputs.design import Design
 from stewart_widgets.numerics.arrays import Floats, Positions
 from stewart_widgets.numerics.elimination import stand_ins
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class Selection(Displayed):
-    """What `select` returns. `original` is the Design of the whole model."""
+    """The terms that selection by VIF kept and dropped, and what that cost.
+
+    `select` returns it. `slopes` and `fits` need a response.
+
+    Attributes
+    ----------
+    kept : list of str
+    dropped : list of str
+    steps : DataFrame
+    vif : Series
+    slopes : DataFrame
+    stand_ins : DataFrame
+    recovered : Series
+    fits : tuple of OLSFit
+    design : Design
+    original : Design
+        The whole model.
+    limit : float
+        The largest VIF that might stay.
+    keep : tuple of str
+        The terms that were never to be dropped.
+
+    Methods
+    -------
+    to_frame
+
+    See Also
+    --------
+    select : Makes it.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> chosen = sw.select(sw.load("bodyfat"), response="bodyfat")
+    >>> chosen.dropped
+    ['triceps']
+    >>> sw.ols(chosen.design).coef.round(3).to_dict()
+    {'Intercept': -25.997, 'thigh': 0.851, 'midarm': 0.096}
+    """
 
     original: Design
     limit: float
@@ -110,8 +150,22 @@ class Selection(Displayed):
     def _regressions(self) -> tuple[Floats, Floats]:
         return stand_ins(self.original.model, self._columns(self.kept), self._columns(self.dropped))
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """The steps."""
+        """Give the table of `steps`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each step, with the term ``dropped``, its ``vif`` then, and its ``df``.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> steps = sw.select(sw.load("bodyfat"), response="bodyfat").to_frame()
+        >>> steps.round(1).to_dict("records")
+        [{'dropped': 'triceps', 'vif': 708.8, 'df': 1}]
+        """
         return self.steps
 
     def summary(self, *, full: bool = False) -> Summary:

@@ -10,8 +10,8 @@ from stewart_widgets.analysis.inflation import over_factors
 from stewart_widgets.analysis.selection.hierarchy import Holds, holds_in
 from stewart_widgets.analysis.selection.result import Selection
 from stewart_widgets.errors import number_between, respelled, unknown_name
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.inputs.design import Design, as_design
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.numerics.bounds import VIF_LIMIT
 from stewart_widgets.numerics.elimination import Elimination
 
@@ -50,7 +50,7 @@ def _refitted_steps(
         design = design.without([step[0]])
 
 
-@with_shared_help
+@documented
 def select(
     data: Any,
     formula: str | None = None,
@@ -77,7 +77,7 @@ def select(
     $model
     $cov
     $cluster
-    limit : float
+    limit : float, default 10
         The largest VIF that may stay.
     keep : str or list of str, optional
         Terms that are never dropped, such as a treatment and its confounders.
@@ -95,6 +95,10 @@ def select(
     --------
     diagnose : Says whether anything need be dropped at all.
     stewart_widgets.sklearn.VIFSelector : The same choice, as a step in a pipeline.
+
+    References
+    ----------
+    $fox1992
 
     Examples
     --------

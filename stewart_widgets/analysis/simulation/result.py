@@ -16,6 +16,7 @@ from stewart_widgets.analysis.simulation.summary import simulation_summary
 from stewart_widgets.analysis.thresholds import Thresholds
 from stewart_widgets.errors import StewartError, number_between, unknown_name, whole_number
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import counted, listed
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.numerics.arrays import Floats
@@ -30,9 +31,12 @@ def _checked_target(target: Any) -> float:
     return number_between("target", target, 1, 1e15)
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class Simulation(Displayed):
-    """Synthetic designs drawn by `simulate`, all with an intercept and unit-length columns.
+    """Random designs, and the cut-offs for the Stewart index that they support.
+
+    `simulate` returns it. Every design has an intercept and columns of unit length.
 
     Attributes
     ----------
@@ -43,6 +47,19 @@ class Simulation(Displayed):
         the quarter that no cut-off is fitted to.
     plan : Plan
         The settings: ``replications``, ``seed``, ``n``, ``p``, ``patterns``, ``distribution``.
+
+    Methods
+    -------
+    cutoffs
+    thresholds
+    outcomes
+    sample
+    to_frame
+
+    See Also
+    --------
+    simulate : Makes it.
+    ThresholdExplorer : Slides a cut-off over its draws.
 
     Examples
     --------
@@ -55,19 +72,20 @@ class Simulation(Displayed):
     draws: pd.DataFrame
     plan: Plan
 
+    @documented
     def thresholds(
         self,
         target: float | Iterable[float] = (MODERATE_CN, SEVERE_CN),
         *,
         by: Literal["p", "n", "pattern"] = "p",
     ) -> pd.DataFrame:
-        """Rules for telling whether CN exceeds a target, with their error rates on fresh draws.
+        """Score the rules for telling whether CN exceeds a target, on fresh draws.
 
         Parameters
         ----------
-        target : float or list of float
+        target : float or list of float, default (20, 30)
             Condition numbers.
-        by : {"p", "n", "pattern"}
+        by : {"p", "n", "pattern"}, default "p"
             Fit each value separately (each band of n, unless `n` was given), then ``"pooled"``.
 
         Returns
@@ -87,6 +105,18 @@ class Simulation(Displayed):
             ``low`` and ``high`` are a 95% Monte Carlo interval. ``false_alarm_rate`` is a share
             of the ``fresh_below`` held-out designs under the target, and ``miss_rate`` of the
             ``fresh_above``. NaN marks what there are too few draws to estimate.
+
+        Raises
+        ------
+        StewartError
+            If a target is under 1, or `by` is unknown.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> rules = sw.simulate(2_000, n=20, p=4).thresholds(30)
+        >>> rules.query("rule == 'trace bound'")["miss_rate"].tolist()
+        [0.0, 0.0]
         """
         targets = sorted({_checked_target(each) for each in one_or_several("target", target)})
         if by not in GROUPINGS:
@@ -98,10 +128,31 @@ class Simulation(Displayed):
         ]
         return pd.DataFrame(records).sort_values("target", kind="stable", ignore_index=True)
 
+    @documented
     def cutoffs(self, p: int | None = None) -> Thresholds:
-        """The separating cut-offs for CN 20 and 30, to pass as ``diagnose(..., thresholds=)``.
+        """Find the cut-offs on max k² that best separate designs at CN 20 and 30.
 
-        `p` may be left out where the simulation has only one.
+        Parameters
+        ----------
+        p : int, optional
+            The number of columns, intercept included. It is needed if the simulation has several.
+
+        Returns
+        -------
+        Thresholds
+            To pass as ``diagnose(..., thresholds=)``.
+
+        Raises
+        ------
+        StewartError
+            If `p` was not simulated, or too few draws lie on each side of CN 20 and 30.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> ours = sw.simulate(5_000, n=20, p=4).cutoffs()
+        >>> sw.diagnose(sw.load("bodyfat"), response="bodyfat", thresholds=ours).thresholds.source
+        'cut-offs simulated for p = 4, n = 20 (5,000 draws, seed 1)'
         """
         p = self.checked_p(self.plan.p[0] if p is None and len(self.plan.p) == 1 else p)
         draws = self._draws_at(p)
@@ -122,22 +173,70 @@ class Simulation(Displayed):
         source = f"cut-offs simulated for p = {p}{rows} ({run})"
         return Thresholds(float(moderate["cutoff"]), float(severe["cutoff"]), source)
 
+    @documented
     def outcomes(self, cutoff: float, p: int | None = None, target: float = SEVERE_CN) -> Outcomes:
-        """Count how "max k² > `cutoff`" fares against "CN > `target`", over all draws at `p`.
+        """Count how "max k² > `cutoff`" fares against "CN > `target`".
+
+        Parameters
+        ----------
+        cutoff : float
+            A design is flagged if its largest Stewart index is above this.
+        p : int, optional
+            Count only the draws with this many columns. By default every draw counts.
+        target : float, default 30
+            A design ought to be flagged if its condition number is above this.
 
         Returns
         -------
         Outcomes
-            ``hits``, ``misses``, ``false_alarms``, ``correct_passes``, ``miss_rate`` and
-            ``false_alarm_rate``. With no `p`, every draw counts.
+            With ``hits``, ``misses``, ``false_alarms``, ``correct_passes``, ``miss_rate`` and
+            ``false_alarm_rate``.
+
+        Raises
+        ------
+        StewartError
+            If `p` was not simulated, `cutoff` is negative, or `target` is under 1.
+
+        Examples
+        --------
+        Past (30 + 1/30)²/4 = 225.5, the condition number must be above 30.
+
+        >>> import stewart_widgets as sw
+        >>> sw.simulate(2_000, n=20, p=4).outcomes(225.6).false_alarms
+        0
         """
         stewart, cn = self._points[None if p is None else self.checked_p(p)]
         return Outcomes.of(
             stewart > number_between("cutoff", cutoff, 0, math.inf), cn > _checked_target(target)
         )
 
+    @documented
     def sample(self, p: int | None = None, size: int = 2_000) -> pd.DataFrame:
-        """At most `size` of the draws at `p` (or at any p): a fair sample, the same every time."""
+        """Take a fair sample of the draws, the same every time.
+
+        Parameters
+        ----------
+        p : int, optional
+            Take only draws with this many columns.
+        size : int, default 2000
+            The most to take.
+
+        Returns
+        -------
+        DataFrame
+            Rows of `draws`.
+
+        Raises
+        ------
+        StewartError
+            If `p` was not simulated, or `size` is under 1.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> sw.simulate(100, p=[3, 4]).sample(size=4)["p"].tolist()
+        [3, 4, 3, 4]
+        """
         return self._draws_at(p).head(whole_number("size", size, 1)).copy()
 
     def checked_p(self, p: Any) -> int:
@@ -150,8 +249,21 @@ class Simulation(Displayed):
             )
         return int(p)
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """The table of `thresholds` for CN 20 and 30. The designs themselves are in `draws`."""
+        """Give the table of `thresholds` for CN 20 and 30.
+
+        Returns
+        -------
+        DataFrame
+            A row for each target, p and rule. The designs themselves are in `draws`.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> sw.simulate(2_000, n=20, p=4).to_frame()["target"].unique().tolist()
+        [20.0, 30.0]
+        """
         return self._usual_thresholds.copy()
 
     def summary(self, *, full: bool = False) -> Summary:

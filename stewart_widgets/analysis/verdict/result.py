@@ -7,6 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import short
 from stewart_widgets.formatting.tables import Summary
 
@@ -54,34 +55,60 @@ class Estimate:
         return f"{middle} ({lower} to {upper})"
 
 
+@documented
 @dataclass(frozen=True, repr=False)
 class Verdict(Displayed):
     """How serious the collinearity is, which terms it harms, and what to do.
 
+    It displays as prose, and its attributes say the same for scripts.
+
     Attributes
     ----------
-    severity
-        The worse of `slope_severity` and the design's grade (condition number above 20 or 30).
-    slope_severity
-        "moderate" for a VIF above the limit, "severe" above 100, "exact" for an identity.
-    kind
-        "essential" is among the predictors, "nonessential" is with the intercept.
-    variables
-        The terms whose slopes are harmed, worst first.
-    unharmed
-        The terms that take no part in a dependency.
-    actions
-        What `advice` recommends, for scripts.
-    remedies
-        The same, one by one, each with its new formula if it changes the model.
-    estimates
-        With a response, each harmed slope and each combination that the data determine.
-    headline
+    headline : str
         The verdict in one sentence.
-    findings
+    findings : tuple of str
         The evidence, a paragraph each.
-    advice
+    advice : str
         What to do, in words.
+    severity : str
+        The worse of `slope_severity` and the design's grade (condition number above 20 or 30).
+    slope_severity : str
+        "none"; "moderate" for a VIF above the limit, "severe" above 100, "exact" for an identity.
+    kind : str
+        "essential" is among the predictors and "nonessential" is with the intercept; or else
+        "mixed" or "none".
+    variables : tuple of str
+        The terms whose slopes are harmed, worst first.
+    unharmed : tuple of str
+        The terms that take no part in a dependency.
+    actions : tuple of str
+        What `advice` recommends, from "nothing", "check row", "centre", "recode", "keep",
+        "drop or combine" and "ridge".
+    remedies : tuple
+        The same, one by one. Each has an ``action``, its ``advice`` in words, and the new
+        ``formula``, which is None unless the model changes.
+    estimates : tuple
+        With a response, each harmed slope and each combination that the data determine. Each has
+        a ``name``, an ``estimate``, and the ``lower`` and ``upper`` ends of its 95% interval.
+    equations : tuple of str
+        The dependencies, in the data's units.
+    notes : tuple of str
+        What was left out of the data, or reinterpreted.
+
+    Methods
+    -------
+    to_frame
+
+    See Also
+    --------
+    Diagnostics : Has it as `verdict`, beside the measures behind it.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> verdict = sw.diagnose(sw.load("bodyfat"), response="bodyfat").verdict
+    >>> verdict.severity, verdict.variables
+    ('severe', ('triceps', 'thigh', 'midarm'))
     """
 
     severity: Severity
@@ -108,8 +135,23 @@ class Verdict(Displayed):
         summary = self.summary()
         return "\n".join([summary.title, *summary.record, *summary.paragraphs, *summary.equations])
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """One row, for stacking the verdicts on several models."""
+        """Put the verdict in one row, for stacking those on several models.
+
+        Returns
+        -------
+        DataFrame
+            ``severity``, ``kind``, ``variables``, ``actions``, ``headline``, ``advice`` and
+            ``slope_severity``.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> verdict = sw.diagnose(sw.load("bodyfat"), response="bodyfat").verdict
+        >>> verdict.to_frame()["severity"].tolist()
+        ['severe']
+        """
         fields = [
             "severity",
             "kind",

@@ -16,12 +16,12 @@ from stewart_widgets.analysis.selection.result import Selection
 from stewart_widgets.errors import StewartError
 from stewart_widgets.formatting.display import Displayed
 from stewart_widgets.formatting.numbers import counted, listed, short, typeset
+from stewart_widgets.formatting.references import REFERENCES
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.inputs.design import Design
 from stewart_widgets.inputs.sources.reported import INTERCEPT
 from stewart_widgets.numerics.spectrum import Scaling
 from stewart_widgets.views.exports.estimates import Findings, cross_product, model_kind
-from stewart_widgets.views.exports.references import REFERENCES
 from stewart_widgets.views.naming import Labels, Naming
 
 _DONE = re.compile("^(Dropped|Left out) ")

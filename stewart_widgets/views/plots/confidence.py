@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from stewart_widgets.analysis.ridge_path import RidgePath
 from stewart_widgets.analysis.summaries import tables
 from stewart_widgets.errors import StewartError, number_between, unknown_name
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import short
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.views.naming import Labels
 from stewart_widgets.views.plots import style
@@ -69,7 +69,7 @@ def _default_lams(path: RidgePath) -> list[float]:
     return [float(f"{weakest * (1 / share - 1):.1g}") for share in kept]
 
 
-@with_shared_help
+@documented
 def ellipses(
     path: RidgePath,
     variables: Sequence[str] | None = None,

@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 
 from stewart_widgets.analysis.diagnostics import Diagnostics
 from stewart_widgets.analysis.summaries.tables import first_predictors
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import short
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.views.naming import Labels
 from stewart_widgets.views.plots import style
 from stewart_widgets.views.plots.names import drawn, shortened
@@ -18,7 +18,7 @@ MOST_DOTS = 500
 NAMED_CHANGE = 1.2
 
 
-@with_shared_help
+@documented
 def influence(
     diagnosis: Diagnostics,
     ax: Axes | None = None,

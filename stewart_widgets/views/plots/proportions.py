@@ -9,9 +9,9 @@ from matplotlib.patches import Rectangle
 
 from stewart_widgets.analysis.diagnostics import Diagnostics
 from stewart_widgets.analysis.summaries import tables
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed
 from stewart_widgets.formatting.tables import MARKS
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.views.naming import Labels
 from stewart_widgets.views.plots import style
 from stewart_widgets.views.plots.names import drawn
@@ -22,7 +22,7 @@ from stewart_widgets.views.plots.style import FONT_SIZE, INK, PALETTE
 _SHADES = LinearSegmentedColormap.from_list("share", [to_rgba(PALETTE[0], a) for a in (0.04, 1)])
 
 
-@with_shared_help
+@documented
 def variance_proportions(
     diagnosis: Diagnostics,
     ax: Axes | None = None,

@@ -7,8 +7,8 @@ from stewart_widgets.analysis.diagnostics import Diagnostics
 from stewart_widgets.analysis.inflation import AT_ZERO
 from stewart_widgets.analysis.summaries import tables
 from stewart_widgets.errors import StewartError
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import short
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.views.naming import Labels
 from stewart_widgets.views.plots import style
 from stewart_widgets.views.plots.names import drawn
@@ -24,7 +24,7 @@ def check_diagnosis(diagnosis: Diagnostics) -> None:
         )
 
 
-@with_shared_help
+@documented
 def stewart_split(
     diagnosis: Diagnostics,
     ax: Axes | None = None,

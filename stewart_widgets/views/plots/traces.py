@@ -16,8 +16,8 @@ from stewart_widgets.analysis.rules import RULES
 from stewart_widgets.analysis.summaries import fits, tables
 from stewart_widgets.analysis.thresholds import vif_thresholds
 from stewart_widgets.errors import StewartError, unknown_name
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import short, typeset
-from stewart_widgets.inputs.parameters import with_shared_help
 from stewart_widgets.numerics.arrays import Floats, Positions
 from stewart_widgets.views.naming import Labels
 from stewart_widgets.views.plots import style
@@ -180,7 +180,7 @@ def _name_mark(ax: Axes, x: float, lam: float, mark: Any, height: float = CURSOR
     style.write(ax, at, height + 0.005, text, fontsize=style.FONT_SIZE - 0.5, **place)
 
 
-@with_shared_help
+@documented
 def ridge_trace(
     path: RidgePath,
     mark: float | str | None = None,
@@ -243,7 +243,7 @@ def ridge_trace(
     return ax
 
 
-@with_shared_help
+@documented
 def coefficient_traces(
     path: RidgePath,
     mark: float | str | None = None,
@@ -295,7 +295,7 @@ def coefficient_traces(
     return grid[: len(columns)]
 
 
-@with_shared_help
+@documented
 def stewart_trace(
     path: RidgePath,
     mark: float | str | None = None,
@@ -344,7 +344,7 @@ def draw_marquardt(
     return lines
 
 
-@with_shared_help
+@documented
 def vif_trace(
     path: RidgePath,
     mark: float | str | None = None,

@@ -16,6 +16,7 @@ import matplotlib
 import traitlets
 
 from stewart_widgets.errors import StewartError, number_between, unknown_name
+from stewart_widgets.formatting.docstrings import ListsDocumented, documented
 from stewart_widgets.saving import refuse_existing, write_file
 from stewart_widgets.widgets.engine.blocks import Block, still_text
 from stewart_widgets.widgets.engine.controls import Slider, Switch, value_label
@@ -92,7 +93,7 @@ _SHARED = "".join(map(asset, ["typed.js", "gestures.js", "highlight.js", "widget
 _KERNELLESS = _SHARED + asset("links.js") + asset("kernelless.js")
 
 
-class SliderWidget(Copied, anywidget.AnyWidget):
+class SliderWidget(ListsDocumented, Copied, anywidget.AnyWidget):
     """A widget whose sliders work with a kernel, and on prepared values without one.
 
     A subclass declares a `Between` or `OneOf` trait for each control, implements `contents`,
@@ -134,15 +135,60 @@ class SliderWidget(Copied, anywidget.AnyWidget):
         It runs before the trait changes; traitlets would not undo a change after a StewartError.
         """
 
+    @documented
     def html(self, *, picture: bool = True) -> str:
-        """A self-contained HTML fragment, at the present settings, whose sliders work offline.
+        """Make a self-contained HTML fragment, at the present settings, that works offline.
 
-        Where scripts cannot run it shows the tables, under a still picture if `picture` is true.
+        Parameters
+        ----------
+        picture : bool, default True
+            Where scripts cannot run the fragment shows the tables, and if true a still picture.
+
+        Returns
+        -------
+        str
+            HTML to put inside a page of your own.
+
+        See Also
+        --------
+        save_html : Writes a whole page.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> sw.AngleLab().html(picture=False)[:27]
+        '<div class="stewart-widget"'
         """
         return self._html(self._picture() if picture else "", "page")
 
+    @documented
     def save_html(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
-        """Write one self-contained page whose sliders work offline."""
+        """Write one self-contained page whose sliders work offline.
+
+        Parameters
+        ----------
+        path : str or path
+            The file to write.
+        $overwrite
+
+        Returns
+        -------
+        pathlib.Path
+            The file that was written.
+
+        Raises
+        ------
+        StewartError
+            If the file is already there and `overwrite` is false, or it cannot be written.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> import stewart_widgets as sw
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     sw.AngleLab().save_html(f"{folder}/angle.html").name
+        'angle.html'
+        """
         refuse_existing(path, overwrite=overwrite)
         return write_file(path, page_html(self._state.title, self.html()), overwrite=overwrite)
 

@@ -1,4 +1,4 @@
-"""The works that a methods paragraph cites."""
+"""The works that docstrings and methods paragraphs cite."""
 
 from dataclasses import dataclass
 
@@ -44,6 +44,12 @@ REFERENCES = {
         "Belsley, D. A.; Kuh, E.; Welsch, R. E.",
         1980,
         "Regression Diagnostics: Identifying Influential Data and Sources of Collinearity",
+        "Wiley",
+    ),
+    "demaris2004": Reference(
+        "DeMaris, A.",
+        2004,
+        "Regression with Social Data: Modeling Continuous and Limited Response Variables",
         "Wiley",
     ),
     "fox1992": Reference(
@@ -93,6 +99,14 @@ REFERENCES = {
         "Communications in Statistics: Theory and Methods",
         5,
         "307–323",
+    ),
+    "lecessie1992": Reference(
+        "le Cessie, S.; van Houwelingen, J. C.",
+        1992,
+        "Ridge estimators in logistic regression",
+        "Applied Statistics",
+        41,
+        "191–201",
     ),
     "liang1986": Reference(
         "Liang, K.-Y.; Zeger, S. L.",
