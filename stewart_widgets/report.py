@@ -23,6 +23,7 @@ from stewart_widgets.formatting.calls import reworded, without_calls
 from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.markup import escaped, table_html, table_style
 from stewart_widgets.formatting.numbers import fixed, short
+from stewart_widgets.formatting.page import page_html
 from stewart_widgets.formatting.tables import Cell, Table, cells
 from stewart_widgets.inputs.design import Design, as_design
 from stewart_widgets.numerics.bounds import VIF_LIMIT
@@ -30,7 +31,6 @@ from stewart_widgets.numerics.spectrum import Scaling
 from stewart_widgets.views import plots
 from stewart_widgets.views.plots.split import MOST_BARS
 from stewart_widgets.widgets.engine.svg import figure_svg
-from stewart_widgets.widgets.page import page_html
 from stewart_widgets.widgets.ridge_explorer import RidgeExplorer
 
 # Narrow enough to be read on a phone; two fill a wider page.

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import stewart_widgets as sw
-from stewart_widgets.widgets.page import page_html
+from stewart_widgets.formatting.page import page_html
 from tests.browser.widget_view import WidgetView
 
 EXPLORER, THRESHOLD, EIGEN, PANCAKE = range(4)

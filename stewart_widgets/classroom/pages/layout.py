@@ -19,7 +19,7 @@ from stewart_widgets.classroom.pages.labs import lab_html
 from stewart_widgets.classroom.pages.prose import SCROLLER, prose_html
 from stewart_widgets.classroom.problem import Exercise, Problem, Problems
 from stewart_widgets.classroom.questions import NOT_A_NUMBER, Choice, Number, Question, Written
-from stewart_widgets.widgets.page import page_html
+from stewart_widgets.formatting.page import page_html
 
 INSTRUCTIONS = """\
 Your numbers and data are yours alone, so a classmate's answers will not fit.

@@ -1,6 +1,5 @@
 """The public calls: a result as a string in one format, or as a file named by its ending."""
 
-import html
 import importlib
 import os
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from typing import Any
 
 from stewart_widgets.errors import StewartError
 from stewart_widgets.formatting.markup import summary_html
+from stewart_widgets.formatting.page import page_html
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.saving import refuse_existing, write_file
 from stewart_widgets.views.exports.contents import Exportable, numeric_labels, summary_of
@@ -20,13 +20,7 @@ from stewart_widgets.views.naming import Labels
 
 
 def _html_document(summary: Summary) -> str:
-    return (
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<title>{html.escape(summary.title or 'Table')}</title>"
-        "<style>body { margin: 1.5rem; font-family: system-ui, sans-serif; }</style>"
-        f"</head><body>{summary_html(summary)}</body></html>\n"
-    )
+    return page_html(summary.title or "Table", summary_html(summary))
 
 
 def _latex(summary: Summary, options: Options, name: str = "") -> str:

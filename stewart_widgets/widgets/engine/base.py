@@ -17,13 +17,13 @@ import traitlets
 
 from stewart_widgets.errors import StewartError, number_between, unknown_name
 from stewart_widgets.formatting.docstrings import ListsDocumented, documented
+from stewart_widgets.formatting.page import page_html
 from stewart_widgets.saving import refuse_existing, write_file
 from stewart_widgets.widgets.engine.blocks import Block, still_text
 from stewart_widgets.widgets.engine.controls import Slider, Switch, value_label
 from stewart_widgets.widgets.engine.notebook import Copied, SavedCopy, for_a_page, watch_boxes
 from stewart_widgets.widgets.engine.panel import Panel, still_picture
 from stewart_widgets.widgets.engine.state import State, asset
-from stewart_widgets.widgets.page import page_html
 
 
 class Between(traitlets.Float):
