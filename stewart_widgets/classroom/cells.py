@@ -1,35 +1,47 @@
 """The pieces of a notebook, and the text that the book shares with it."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 from typing import Any
+
+import lazy_loader
 
 from stewart_widgets.classroom.problem import Exercise, Problem
 from stewart_widgets.classroom.questions import Choice, Question, Written
 from stewart_widgets.errors import StewartError
 
-NotebookCell = dict[str, Any]
+nbformat = lazy_loader.load("nbformat")  # slow to import, and pages do not need it
+
+Node = dict[str, Any]  # a notebook, a cell or an output
 
 IMPORTS = "import numpy as np\nimport pandas as pd\n\nimport stewart_widgets as sw\n"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def markdown(*paragraphs: str) -> NotebookCell:
-    return {"cell_type": "markdown", "metadata": {}, "source": "\n\n".join(paragraphs)}
+@cache
+def _blank(kind: str, *arguments: str) -> Node:
+    """nbformat validates all that it makes, which is slow. So each kind is made once."""
+    return getattr(nbformat.v4, f"new_{kind}")(*arguments)
 
 
-def code(source: str, *, printed: str = "", hidden: bool = False) -> NotebookCell:
-    return {
-        "cell_type": "code",
-        "execution_count": None,
-        "metadata": {"jupyter": {"source_hidden": True}} if hidden else {},
-        "outputs": [{"name": "stdout", "output_type": "stream", "text": printed}] * bool(printed),
-        "source": source,
-    }
+def _filled(node: Node, **fields: object) -> Node:
+    return nbformat.NotebookNode(node, **fields)
 
 
-def install_cells(spec: str) -> list[NotebookCell]:
+def markdown(*paragraphs: str) -> Node:
+    return _filled(_blank("markdown_cell"), source="\n\n".join(paragraphs))
+
+
+def code(source: str, *, printed: str = "", hidden: bool = False) -> Node:
+    outputs = [_filled(_blank("output", "stream"), text=printed)] if printed else []
+    cell = _filled(_blank("code_cell"), source=source, outputs=outputs)
+    if hidden:
+        cell["metadata"] = {"jupyter": {"source_hidden": True}}
+    return cell
+
+
+def install_cells(spec: str) -> list[Node]:
     """A cell that installs `spec`: what follows ``pip install``, or the whole line.
 
     >>> install_cells("!pip install -U stewart-widgets>=0.1")[0]["source"].splitlines()[1]
@@ -49,17 +61,17 @@ def install_cells(spec: str) -> list[NotebookCell]:
     return [code(f"# Run this once in each session.\n%pip install -q {' '.join(quoted)}")]
 
 
-def notebook_json(cells: Iterable[NotebookCell], **metadata: str) -> str:
-    """Not through nbformat, which validates each cell and would double the time for a class."""
-    notebook = {
-        "cells": [{**cell, "id": f"cell-{number}"} for number, cell in enumerate(cells)],
-        "metadata": {"kernelspec": KERNEL, "language_info": {"name": "python"}, **metadata},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+def notebook_json(cells: Iterable[Node], **metadata: str) -> str:
+    """The cells are numbered, so that the same paper is always the same file."""
+    notebook = _filled(
+        _blank("notebook"),
+        cells=[_filled(cell, id=f"cell-{number}") for number, cell in enumerate(cells)],
+        metadata={"kernelspec": KERNEL, "language_info": {"name": "python"}, **metadata},
+    )
+    return nbformat.v4.writes(notebook, split_lines=False) + "\n"
 
 
+@lru_cache(maxsize=4096)
 def as_text(text: str) -> str:
     """Markdown that shows `text` as it is. The spans keep MathJax from pairing delimiters."""
     entities = re.sub(r"[!#&*<>@\[\]^_`{|}~$\\]", lambda found: f"&#{ord(found[0])};", text)
@@ -81,7 +93,7 @@ def hint(problem: Problem) -> str:
     return f"{problem.hint} {problem.python_hint}".strip()
 
 
-def statement(number: int, exercise: Exercise, problem: Problem) -> NotebookCell:
+def statement(number: int, exercise: Exercise, problem: Problem) -> Node:
     return markdown(
         f"## Exercise {number}. {exercise.title}",
         problem.introduction(),

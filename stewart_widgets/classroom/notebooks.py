@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 
 from stewart_widgets.classroom import cells
 from stewart_widgets.classroom.answer_values import Answer
-from stewart_widgets.classroom.cells import NotebookCell, as_text, code, markdown
+from stewart_widgets.classroom.cells import Node, as_text, code, markdown
 from stewart_widgets.classroom.key import Key, Paper
 from stewart_widgets.classroom.problem import Exercise, Problem, Problems
 from stewart_widgets.classroom.questions import Choice, Number, Written, expected_answers
@@ -56,7 +57,7 @@ def setup_code(problems: Problems) -> str:
     return f"# Run this cell first.\n{source}"
 
 
-def _first_cell(paper: Paper, problems: Problems) -> NotebookCell:
+def _first_cell(paper: Paper, problems: Problems) -> Node:
     expected = expected_answers(paper.questions)
     lines = "".join(f'    "{name}": {json.dumps(each)},\n' for name, each in expected.items())
     guard = f"from stewart_widgets.classroom import expect_answers\n\nexpect_answers({{\n{lines}}})"
@@ -73,7 +74,7 @@ def _record(exercise: Exercise, problem: Problem, values: dict[str, str] | None 
     return _fetch(exercise, problem) + call
 
 
-def _blank(exercise: Exercise, problem: Problem) -> Iterator[NotebookCell]:
+def _blank(exercise: Exercise, problem: Problem) -> Iterator[Node]:
     fetch = _fetch(exercise, problem)
     if problem.starter:
         yield code(fetch + problem.starter)
@@ -81,19 +82,23 @@ def _blank(exercise: Exercise, problem: Problem) -> Iterator[NotebookCell]:
     yield code(_record(exercise, problem))
 
 
-def _solved(exercise: Exercise, problem: Problem) -> Iterator[NotebookCell]:
+@lru_cache(maxsize=4096)
+def _stamps(source: str, exercise: str, /, **letters: str) -> str:
+    """What a `record` cell prints under its answers. Many students share a solved cell's text."""
+    (call,) = record_calls(source, {exercise: letters})
+    return stamps_text(exercise, {name: entry.stamp for name, entry in call.entries.items()})
+
+
+def _solved(exercise: Exercise, problem: Problem) -> Iterator[Node]:
     letters = {each.name: each.right for each in problem.questions if isinstance(each, Choice)}
     numbers = {each.name: each.value for each in problem.questions if isinstance(each, Number)}
     values = {name: name for name in numbers} | {name: f'"{x}"' for name, x in letters.items()}
     answers: dict[str, Answer] = {**letters, **numbers}
     source = _record(exercise, problem, values)
-    (call,) = record_calls(source, expected_answers({exercise.name: problem.questions}))
-    stamps = {name: entry.stamp for name, entry in call.entries.items()}
+    stamps = _stamps(source, exercise.name, **dict.fromkeys(numbers, ""), **letters)
     yield markdown(f"**Solution.** {problem.solution}")
     yield code(_fetch(exercise, problem) + problem.working)
-    yield code(
-        source, printed=record_text(exercise.name, answers) + stamps_text(exercise.name, stamps)
-    )
+    yield code(source, printed=record_text(exercise.name, answers) + stamps)
 
 
 def paper_notebook(key: Key, paper: Paper, problems: Problems, *, solved: bool) -> str:

@@ -19,7 +19,7 @@ assert settings() == before
 print(*(name for name, module in list(sys.modules.items()) if type(module) is type(sys)))
 """
 HEAVY = ["matplotlib", "formulaic", "scipy.optimize", "scipy.linalg", "ipywidgets", "anywidget"]
-HEAVY += ["stewart_widgets.widgets", "stewart_widgets.views", "statsmodels", "dask"]
+HEAVY += ["stewart_widgets.widgets", "stewart_widgets.views", "statsmodels", "dask", "nbformat"]
 
 
 def test_import_and_a_displayed_diagnosis_load_nothing_heavy():
