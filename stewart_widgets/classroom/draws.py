@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import threading
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -19,13 +20,24 @@ LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"
 DECIMALS = 3
 
 
+class _Stream(threading.local):
+    """Seeding a RandomState is far quicker than making one, and a class needs thousands."""
+
+    def __init__(self) -> None:
+        # numpy promises never to change the streams of RandomState, unlike those of Generator.
+        self.random = np.random.RandomState()
+
+
+_STREAM = _Stream()
+
+
 class Draw:
-    """Random values that follow from a stable hash of `parts`."""
+    """Random values that follow from a stable hash of `parts`, until the thread's next `Draw`."""
 
     def __init__(self, parts: Sequence[str], *, marked: bool) -> None:
         digest = hashlib.sha256(json.dumps(list(parts)).encode()).digest()
-        # numpy promises never to change the streams of RandomState, unlike those of Generator.
-        self._random = np.random.RandomState(np.frombuffer(digest, "<u4"))
+        self._random = _STREAM.random
+        self._random.seed(np.frombuffer(digest, "<u4"))
         self._marked = marked
 
     def between(self, low: float, high: float, digits: int = 3) -> float:

@@ -1,6 +1,8 @@
 """An exercise, and one version of it with its numbers filled in."""
 
+import csv
 import inspect
+import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +21,11 @@ Activity = Literal[
     "simulation", "proof",
 ]  # fmt: skip
 Lab = Literal["correlation", "intercept", "ridge trace"]
+
+
+def _rows(frame: pd.DataFrame) -> list[list[object]]:
+    """On tables this small, `itertuples` and `to_csv` take several times as long."""
+    return frame.to_numpy(object).tolist()
 
 
 class Checks(dict[str, Check]):
@@ -98,10 +105,11 @@ class Problem:
         if self.table is None:
             return self.statement
         header = [self.table.index.name, *self.table.columns]
+        body = zip(self.table.index, _rows(self.table), strict=True)
         rows: list[Sequence[object]] = [
             header,
             [":--", *["--:"] * len(header[1:])],
-            *self.table.itertuples(),
+            *([label, *row] for label, row in body),
         ]
         lines = (f"| {' | '.join(map(str, row))} |" for row in rows)
         return "\n".join([self.statement, "", *lines])
@@ -109,7 +117,10 @@ class Problem:
     @cached_property
     def data_csv(self) -> str:
         """The data as the student is given them."""
-        return "" if self.data is None else self.data.to_csv(index=False, lineterminator="\n")
+        text = io.StringIO()
+        if self.data is not None:
+            csv.writer(text, lineterminator="\n").writerows([self.data.columns, *_rows(self.data)])
+        return text.getvalue()
 
     def __repr__(self) -> str:
         parts = [self.introduction()]

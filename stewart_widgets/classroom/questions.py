@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from stewart_widgets.classroom.answer_values import chosen_letter, plain, readings
 from stewart_widgets.formatting.numbers import listed, significant
@@ -36,13 +36,16 @@ class Check:
 BLANK = Check("blank", "No answer yet.")
 
 
-@dataclass(frozen=True)
-class Band:
+class Band(NamedTuple):
     """A range of answers, and the reply to any of them."""
 
     low: float
     high: float
     message: str
+
+
+def _reply(bands: Sequence[Band], values: Sequence[float]) -> str:
+    return next((says for low, high, says in bands for x in values if low <= x <= high), WRONG)
 
 
 @dataclass(frozen=True)
@@ -75,9 +78,9 @@ class Number:
 
     def is_telling(self) -> bool:
         """Whether each usual mistake misses clearly, and is told apart from the others."""
-        margin = 3 * self.tolerance * abs(self.value)
+        margin, bands = 3 * self.tolerance * abs(self.value), self.bands()
         return all(
-            abs(value - self.value) > margin and self.check(value).message == why
+            abs(value - self.value) > margin and _reply(bands, [value]) == why
             for why, value in self.slips.items()
         )
 
@@ -94,10 +97,8 @@ class Number:
             return BLANK
         if not (values := readings(answer)):
             return Check("unreadable", NOT_A_NUMBER)
-        for rank, band in enumerate(self.bands()):
-            if any(band.low <= value <= band.high for value in values):
-                return Check("wrong" if rank else "right", band.message)
-        return Check("wrong", WRONG)
+        reply = _reply(self.bands(), values)
+        return Check("right" if reply == RIGHT else "wrong", reply)
 
 
 @dataclass(frozen=True)

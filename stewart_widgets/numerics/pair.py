@@ -31,6 +31,14 @@ class Pair:
     def matrix(self) -> Floats:
         return np.array([[1.0, self.rho], [self.rho, 1.0]])
 
+    @property
+    def vif(self) -> float:
+        return 1 / (1 - self.rho**2)
+
+    def retention(self, lam: float) -> Floats:
+        """The fractions that ridge keeps of the slopes' sum and of their difference."""
+        return self.eigenvalues / (self.eigenvalues + lam)
+
     def variance(self, weights: Floats) -> Floats:
         """w'Rw, the variance of the combination in each row of `weights`."""
         return np.square(weights @ VECTORS) @ self.eigenvalues

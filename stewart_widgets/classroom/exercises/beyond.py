@@ -3,23 +3,23 @@
 import math
 
 import numpy as np
-import pandas as pd
 
 from stewart_widgets.analysis.least_squares import ols
 from stewart_widgets.classroom.draws import Draw
 from stewart_widgets.classroom.exercises import common
 from stewart_widgets.classroom.problem import Chapter, Problem
 from stewart_widgets.classroom.questions import Number, Written
+from stewart_widgets.numerics.families import LINKS
 
 chapter = Chapter("beyond")
 BIRDS, FIRMS, YEARS = 50, 5, 8
+LOGIT = LINKS["logit"].mean  # from log odds to p and p(1 − p)
 
 
 @chapter.exercise("by hand", "How much does an easy case count?")
 def easy_cases(draw: Draw) -> Problem:
     odds, count = draw.between(2, 5), draw.whole(100, 400)
-    p = 1 / (1 + math.exp(-odds))
-    weight = p * (1 - p)
+    p, weight = map(float, LOGIT(np.array(odds)))
     return Problem(
         statement=f"""
             A logistic model gives each of {count} invented cases a log odds of {odds:g}. In the
@@ -62,15 +62,9 @@ def weighted_vif(draw: Draw) -> Problem:
     everyone, names = common.bundled("penguins"), ["bill_length_mm", "flipper_length_mm"]
     data = common.some_rows(draw, everyone[names], BIRDS)
     # The fit to all the birds, rounded, so that nobody's own birds can be separated.
-    log_odds = 18.78 + 1.123 * data[names[0]] - 0.3593 * data[names[1]]
-    p = data["p"] = (1 / (1 + np.exp(-log_odds))).round(4)
-    values = data[names].to_numpy().T
-
-    def vif(weights: pd.Series | None) -> float:
-        covariance = np.cov(values, aweights=weights)
-        return float(covariance[0, 0] * np.linalg.inv(covariance)[0, 0])
-
-    plain, weighted = vif(None), vif(p * (1 - p))
+    bill, flipper = data.to_numpy().T
+    p = data["p"] = LOGIT(18.78 + 1.123 * bill - 0.3593 * flipper)[0].round(4)
+    plain, weighted, by_p = (common.pair_vif(bill, flipper, w) for w in (None, p * (1 - p), p))
     return Problem(
         statement=f"""
             `data` holds two measurements of {BIRDS} of the Palmer penguins. The column `p` is the
@@ -92,7 +86,7 @@ def weighted_vif(draw: Draw) -> Problem:
                 {
                     **common.vif_slips(weighted),
                     "That gives every bird the same weight.": plain,
-                    "That uses p as the weight. Use p(1 − p).": vif(p),
+                    "That uses p as the weight. Use p(1 − p).": by_p,
                 },
             ),
         ],

@@ -24,11 +24,12 @@ def _some_women(draw: Draw) -> pd.DataFrame:
 def fewer_women(draw: Draw) -> Problem:
     data, name = _some_women(draw), draw.one_of(["triceps", "thigh", "midarm"])
     predictors = data.drop(columns="bodyfat")
-    diagnosis, fit = diagnose(predictors), ridge(data, response="bodyfat").at(0)
+    fit = ols(data, response="bodyfat")
+    diagnosis = diagnose(fit.design)
     return Problem(
         statement=f"{SOURCE} The model regresses `bodyfat` on the other three columns.",
         data=data,
-        typical=diagnosis.vif.min() > 50 and (fit.coef / fit.se).abs().max() < 2,
+        typical=diagnosis.vif.min() > 50 and max(map(abs, fit.t_values)) < 2,
         questions=[
             Number(
                 "vif",
@@ -38,13 +39,8 @@ def fewer_women(draw: Draw) -> Problem:
                     common.STEWART_FOR_VIF: diagnosis.stewart[name],
                     "The response is not a predictor. Leave it out.": diagnose(data).vif[name],
                 },
-            ).also(common.computed_vif_slips(predictors, name)),
-            Number(
-                "condition_number",
-                "What is the condition number (intercept included, columns of unit length)?",
-                diagnosis.condition_number,
-                common.condition_number_slips(diagnosis, predictors),
-            ).also({common.UPSIDE_DOWN: 1 / diagnosis.condition_number}),
+            ).also(common.computed_vif_slips(diagnosis, predictors, name)),
+            common.condition_number_question(diagnosis, predictors),
             Written(
                 "comparison",
                 "Compare the diagnosis and the slopes with those from all 20 women. Which can you "
@@ -189,9 +185,8 @@ def joint_test(draw: Draw) -> Problem:
 def what_is_left(draw: Draw) -> Problem:
     data = _some_women(draw).drop(columns="bodyfat")
     name, other, _ = draw.shuffled(data.columns.tolist())
-    R, sd = data.corr(), data[name].std()
-    vif = np.diag(np.linalg.inv(R))[list(data).index(name)]
-    left, beside_one = sd / np.sqrt(vif), sd * np.sqrt(1 - R[name][other] ** 2)
+    sd, vif = data[name].std(), diagnose(data).vif[name]
+    left, beside_one = sd / np.sqrt([vif, common.pair_vif(data[name], data[other])])
     divisor = f"Divide the sum of squares by {KEPT - 1}, as the question asks."
 
     def slips(value: float, spare: int) -> dict[str, float]:

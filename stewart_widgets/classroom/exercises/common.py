@@ -4,11 +4,14 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from stewart_widgets.analysis.diagnostics import Diagnostics, diagnose
 from stewart_widgets.classroom.draws import DECIMALS, Draw
+from stewart_widgets.classroom.questions import Number
 from stewart_widgets.datasets.bundled import load
 from stewart_widgets.numerics.arrays import Floats
+from stewart_widgets.numerics.pair import Pair
 
 STEWART_FOR_VIF = "That is the Stewart index k². VIF is the part of it left after centring."
 VIF_FOR_STEWART = "That is the VIF. The Stewart index also counts collinearity with the intercept."
@@ -42,24 +45,34 @@ def vif_slips(vif: float) -> dict[str, float]:
     }
 
 
-def computed_vif_slips(predictors: pd.DataFrame, name: str) -> dict[str, float]:
+def computed_vif_slips(
+    diagnosis: Diagnostics, predictors: pd.DataFrame, name: str
+) -> dict[str, float]:
     """The same, and the wrong regressions that can be run on data."""
-    values, column = predictors.to_numpy(float), list(predictors).index(name)
-    R, products = np.corrcoef(values.T), values.T @ values
-    vif, closest = np.linalg.inv(R)[column, column], np.sort(np.abs(R[column]))[-2]
+    correlations = np.corrcoef(predictors.to_numpy(float).T)[list(predictors).index(name)]
     return {
-        **vif_slips(vif),
-        STEWART_FOR_VIF: vif * products[column, column] / len(values) / values[:, column].var(),
-        ONE_PAIR: 1 / (1 - closest**2),
-        NO_INTERCEPT: products[column, column] * np.linalg.inv(products)[column, column],
+        **vif_slips(diagnosis.vif[name]),
+        STEWART_FOR_VIF: diagnosis.stewart[name],
+        ONE_PAIR: Pair(np.sort(np.abs(correlations))[-2]).vif,
+        NO_INTERCEPT: diagnose(predictors, intercept=False).vif[name],
     }
 
 
+def pair_vif(first: ArrayLike, second: ArrayLike, weights: Floats | None = None) -> float:
+    (a, both), (_, b) = np.cov(np.array([first, second]), aweights=weights)
+    return Pair(float(both / np.sqrt(a * b))).vif
+
+
+def pair_slopes(r: float, first: float, second: float, lam: float = 0.0) -> Floats:
+    """b₁ and b₂, from the correlation of two predictors and theirs with y."""
+    return Pair(r).slopes(np.array([first, second]), lam)
+
+
 def slope_slips(r: float, first: float, second: float) -> dict[str, float]:
-    """For b₁, from the correlation of two predictors and theirs with y."""
+    """What is given for b₁."""
     return {
         FIRST_ALONE: first,
-        "That is b₂.": (second - r * first) / (1 - r**2),
+        "That is b₂.": pair_slopes(r, first, second)[1],
         "Divide by 1 − r² as well.": first - r * second,
     }
 
@@ -72,26 +85,23 @@ def bundled(name: str) -> pd.DataFrame:
 
 def some_rows(draw: Draw, frame: pd.DataFrame, count: int) -> pd.DataFrame:
     rows = sorted(draw.shuffled(range(len(frame)))[:count])
-    return frame.iloc[rows].reset_index(drop=True)
+    return frame.take(rows).reset_index(drop=True)
 
 
-def condition_number_slips(diagnosis: Diagnostics, predictors: pd.DataFrame) -> dict[str, float]:
-    """The other numbers that go by the name of condition number."""
-    values = predictors.to_numpy()
+def condition_number_question(diagnosis: Diagnostics, predictors: pd.DataFrame) -> Number:
+    """Its slips are the other numbers that go by that name."""
+    values, number = predictors.to_numpy(), diagnosis.condition_number
     centred = diagnose(diagnosis.design, scaling="correlation").condition_number
-    return {
-        RATIO_FOR_ROOT: diagnosis.condition_number**2,
+    slips = {
+        RATIO_FOR_ROOT: number**2,
         CENTRED: centred,
         INTERCEPT_LEFT_OUT: np.linalg.cond(values / np.linalg.norm(values, axis=0)),
         "That is for unscaled columns, as statsmodels prints it. Scale each to unit length.": (
             diagnose(diagnosis.design, scaling="raw").condition_number
         ),
     }
-
-
-def pair_spectrum(r: float) -> tuple[Floats, Floats]:
-    """The eigenvalues and eigenvectors of R for two predictors."""
-    return np.array([1 + r, 1 - r]), np.array([[1, 1], [1, -1]]) / np.sqrt(2)
+    prompt = "What is the condition number (intercept included, columns of unit length)?"
+    return Number("condition_number", prompt, number, slips).also({UPSIDE_DOWN: 1 / number})
 
 
 def wrong_sign_data(draw: Draw) -> tuple[pd.DataFrame, str]:

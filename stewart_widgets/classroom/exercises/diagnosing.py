@@ -12,6 +12,7 @@ from stewart_widgets.classroom.exercises import common
 from stewart_widgets.classroom.problem import Chapter, Problem
 from stewart_widgets.classroom.questions import Choice, Number, Written
 from stewart_widgets.formatting.numbers import fixed, listed, significant
+from stewart_widgets.numerics.pair import Pair
 
 chapter = Chapter("diagnosing")
 
@@ -26,14 +27,14 @@ def _hidden_sum(draw: Draw) -> pd.DataFrame:
 
 
 def _who_is_involved(draw: Draw, last_row: pd.Series) -> tuple[Choice, str]:
-    shares = last_row.drop("Intercept")
-    members = tuple(shares.index[shares > 0.5])
-    others = [each for each in itertools.combinations(shares.index, 3) if each != members]
+    shares = {str(name): share for name, share in last_row.items() if name != "Intercept"}
+    members = tuple(name for name in shares if shares[name] > 0.5)
+    others = [each for each in itertools.combinations(shares, 3) if each != members]
     wrong = dict.fromkeys(
         map(listed, draw.shuffled(others)[:3]),
         "At least one of those has little of its variance tied to the largest condition index.",
     )
-    wrong[listed(list(shares.index[shares <= 0.5]))] = (
+    wrong[listed([name for name in shares if name not in members])] = (
         "Those two are the most correlated pair, but their variance belongs to a harmless index."
     )
     prompt = "Which predictors make up the harmful dependency?"
@@ -142,16 +143,11 @@ def mystery_dependency(draw: Draw) -> Problem:
                 diagnosis.vif[worst],
                 {
                     common.STEWART_FOR_VIF: diagnosis.stewart[worst],
-                    common.ONE_PAIR: (1 / (1 - pairwise**2)),
+                    common.ONE_PAIR: Pair(pairwise).vif,
                     common.NO_INTERCEPT: (diagnose(data, intercept=False).vif.max()),
                 },
             ).also(common.vif_slips(diagnosis.vif[worst])),
-            Number(
-                "condition_number",
-                "What is the condition number (intercept included, columns of unit length)?",
-                diagnosis.condition_number,
-                common.condition_number_slips(diagnosis, data),
-            ).also({common.UPSIDE_DOWN: 1 / diagnosis.condition_number}),
+            common.condition_number_question(diagnosis, data),
             question,
             Written(
                 "reply",
@@ -194,7 +190,7 @@ def small_correlations(draw: Draw) -> Problem:
                 "vif",
                 "What is the VIF of x₁?",
                 vif,
-                {**common.vif_slips(vif), common.ONE_PAIR: 1 / (1 - c**2)},
+                {**common.vif_slips(vif), common.ONE_PAIR: Pair(c).vif},
             ),
             Number(
                 "largest",

@@ -5,12 +5,11 @@ from statistics import NormalDist
 
 import numpy as np
 
-from stewart_widgets.analysis.diagnostics import diagnose
 from stewart_widgets.classroom.draws import Draw
 from stewart_widgets.classroom.exercises import common
 from stewart_widgets.classroom.problem import Chapter, Problem
 from stewart_widgets.classroom.questions import Number, Written
-from stewart_widgets.numerics.indices import stewart_index
+from stewart_widgets.numerics.pair import Pair
 
 chapter = Chapter("effects")
 
@@ -19,7 +18,7 @@ chapter = Chapter("effects")
 def two_predictors(draw: Draw) -> Problem:
     r, step = draw.correlation(2, 6), draw.one_of([2, 3, 4])
     closer = round(1 - (1 - r) / step**2, 4)
-    vif, closer_vif = (stewart_index(*common.pair_spectrum(each))[0] for each in (r, closer))
+    vif, closer_vif = Pair(r).vif, Pair(closer).vif
     se = draw.between(0.2, 2)
     return Problem(
         statement=f"""
@@ -81,7 +80,7 @@ def nudge(draw: Draw) -> Problem:
     first = round((1 + r) * draw.between(0.2, 0.4), 3)
     second = round(first - (1 - r) * draw.between(0.1, 0.3), 4)
     nudged = round(first + 0.01, 3), round(second - 0.01, 4)
-    before, after = (np.linalg.solve([[1, r], [r, 1]], each) for each in ((first, second), nudged))
+    before, after = common.pair_slopes(r, first, second), common.pair_slopes(r, *nudged)
     return Problem(
         statement=f"""
             Two standardised predictors have correlation $r = {r}$, and their correlations with $y$
@@ -122,7 +121,7 @@ def sampling_spread(draw: Draw) -> Problem:
     first, gap = draw.scores(n, 2).T
     data = draw.measured({"x1": first, "x2": r * first + math.sqrt(1 - r**2) * gap}, (0.2, 0.4))
     data = (data / data.std(ddof=0)).round(3)
-    vif = diagnose(data).vif["x1"]
+    vif = common.pair_vif(*data.to_numpy().T)
     centred = (data - data.mean()).to_numpy()
     root = sigma * np.linalg.pinv(centred)
     one, total = math.hypot(*root[0]), math.hypot(*root.sum(axis=0))
@@ -169,7 +168,7 @@ def sampling_spread(draw: Draw) -> Problem:
 @chapter.exercise("by hand", "The chance of a wrong sign")
 def wrong_sign(draw: Draw) -> Problem:
     r, slope = draw.correlation(8, 40), draw.between(0.5, 6)
-    vif = 1 / (1 - r**2)
+    vif = Pair(r).vif
     plain = float(f"{slope / draw.between(0.5, 1.7) / math.sqrt(vif):.3g}")
     se, below = plain * math.sqrt(vif), NormalDist().cdf
     chance, square = below(-slope / se), slope**2 + se**2

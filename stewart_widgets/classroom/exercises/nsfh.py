@@ -48,7 +48,7 @@ def broken_identity(draw: Draw) -> Problem:
                 "What is the VIF of duration?",
                 diagnosis.vif["duration"],
                 {common.STEWART_FOR_VIF: diagnosis.stewart["duration"]},
-            ).also(common.computed_vif_slips(data, "duration")),
+            ).also(common.computed_vif_slips(diagnosis, data, "duration")),
             Written(
                 "advice",
                 "Which rows tell the three slopes apart? What would you advise?",

@@ -9,6 +9,7 @@ from stewart_widgets.classroom.exercises import common
 from stewart_widgets.classroom.problem import Chapter, Problem
 from stewart_widgets.classroom.questions import Number, Written
 from stewart_widgets.numerics.indices import marquardt_vif, stewart_index
+from stewart_widgets.numerics.pair import VECTORS, Pair
 
 chapter = Chapter("propositions")
 
@@ -16,7 +17,7 @@ chapter = Chapter("propositions")
 @chapter.exercise("by hand", "Two indices, and only one stays above 1")
 def index_at_lambda(draw: Draw) -> Problem:
     r, lam = draw.correlation(40, 100), draw.between(0.18, 0.6)
-    spectrum = common.pair_spectrum(r)
+    spectrum = Pair(r).eigenvalues, VECTORS
     index, marquardt = stewart_index(*spectrum, lam)[0], marquardt_vif(*spectrum, lam)[0]
     return Problem(
         statement=rf"""

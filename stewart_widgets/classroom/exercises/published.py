@@ -5,18 +5,22 @@ import math
 import numpy as np
 import pandas as pd
 
+from stewart_widgets.analysis.diagnostics import diagnose
+from stewart_widgets.analysis.least_squares import ols
 from stewart_widgets.classroom.draws import Draw
 from stewart_widgets.classroom.exercises import common
 from stewart_widgets.classroom.problem import Chapter, Problem
 from stewart_widgets.classroom.questions import Number, Written
 from stewart_widgets.datasets import kerckhoff
 from stewart_widgets.formatting.numbers import fixed, listed
+from stewart_widgets.inputs.design import Design
+from stewart_widgets.numerics.pair import Pair
 
 chapter = Chapter("published")
 
 
 def _slope(r: float, first: float, second: float) -> float:
-    return (first - r * second) / (1 - r**2)
+    return float(common.pair_slopes(r, first, second)[0])
 
 
 @chapter.exercise("read a table", "A regression without the data")
@@ -26,8 +30,8 @@ def from_the_table(draw: Draw) -> Problem:
     n, chosen = draw.whole(60, 400), [*names, response]
     table = kerckhoff.correlations().loc[chosen, chosen]
     R, r = table.to_numpy()[:3, :3], table.to_numpy()[:3, 3]
-    b, vif = np.linalg.solve(R, r), np.linalg.inv(R)[0, 0]
-    se = math.sqrt((1 - b @ r) * vif / (n - 4))
+    fit = ols(Design.from_correlation(table, n=n, response=response))
+    b, se, vif = fit.coef[names].to_numpy(), fit.se[names[0]], diagnose(fit.design).vif[names[0]]
     return Problem(
         statement=f"""
             These correlations are from Kerckhoff's study of {kerckhoff.BOYS} boys. Regress
@@ -76,8 +80,8 @@ def check_the_star(draw: Draw) -> Problem:
     r, n, second = round(draw.correlation(4, 9), 2), draw.whole(40, 90), draw.between(0.3, 0.5, 2)
     first = round(second + draw.whole(1, 5) / 100, 2)
     sd_x, sd_y = draw.between(2, 9, 2), draw.between(10, 40, 2)
-    slope, vif = _slope(r, first, second), 1 / (1 - r**2)
-    r_squared = slope * first + _slope(r, second, first) * second
+    (slope, other), vif = common.pair_slopes(r, first, second), Pair(r).vif
+    r_squared = slope * first + other * second
     t = slope / math.sqrt((1 - r_squared) * vif / (n - 3))
     return Problem(
         statement=f"""
@@ -139,7 +143,7 @@ def rounding_range(draw: Draw) -> Problem:
             $r = {r:.2f}$, and their correlations with $y$ are {first:.2f} and {second:.2f}. So each
             true value may be up to 0.005 above or below the printed one.""",
         typical=_slope(r - 0.005, second + 0.005, first - 0.005) < 0
-        and largest * corner[1] + _slope(corner[0], corner[2], corner[1]) * corner[2] < 1,
+        and np.dot(common.pair_slopes(*corner), corner[1:]) < 1,
         questions=[
             Number(
                 "printed",

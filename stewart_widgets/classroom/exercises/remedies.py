@@ -1,8 +1,10 @@
 """What to do about collinearity."""
 
 import math
+from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from stewart_widgets.analysis.least_squares import ols
 from stewart_widgets.analysis.selection.run import select
@@ -114,10 +116,14 @@ def keep_or_drop(draw: Draw) -> Problem:
     )
 
 
+@cache
+def _heights() -> pd.DataFrame:
+    return common.bundled("davis").query("height > weight")[["weight", "height", "repht"]]
+
+
 @chapter.exercise("compute", "Height, measured twice")
 def height_twice(draw: Draw) -> Problem:
-    everyone = common.bundled("davis").query("height > weight")
-    data = common.some_rows(draw, everyone[["weight", "height", "repht"]], PEOPLE)
+    data = common.some_rows(draw, _heights(), PEOPLE)
     fit = ols(data, response="weight")
     both, se = fit.contrast({"height": 1, "repht": 1}), fit.se.iloc[1:]
     return Problem(
@@ -231,7 +237,8 @@ def one_row_decides(draw: Draw) -> Problem:
     data = draw.measured({"x1": first, "x2": r * first + math.sqrt(1 - r**2) * gap}, (0.05, 0.1))
     odd, *others = draw.shuffled(range(n))[:4]
     data.loc[odd, "x2"] = round(data["x2"][odd] + draw.between(3, 7) * data["x2"].std(), 3)
-    every, without = (1 / (1 - np.corrcoef(x.T)[0, 1] ** 2) for x in (data, data.drop(odd)))
+    values = data.to_numpy()
+    every, without = (common.pair_vif(*rows.T) for rows in (values, np.delete(values, odd, 0)))
     return Problem(
         statement=f"""
             `data` holds {n} synthetic rows of two predictors. One value was typed wrongly. The rows

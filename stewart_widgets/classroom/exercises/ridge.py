@@ -9,6 +9,7 @@ from stewart_widgets.classroom.exercises import common
 from stewart_widgets.classroom.problem import Chapter, Problem
 from stewart_widgets.classroom.questions import Number, Written
 from stewart_widgets.formatting.numbers import listed
+from stewart_widgets.numerics.pair import Pair
 
 chapter = Chapter("ridge")
 
@@ -17,10 +18,8 @@ chapter = Chapter("ridge")
 def ridge_by_hand(draw: Draw) -> Problem:
     r, lam, second = draw.correlation(30, 90), draw.between(0.05, 0.2), draw.between(0.25, 0.6)
     first = round(second + draw.between(0.03, 0.05), 3)
-    ordinary, shrunk = (
-        np.linalg.solve([[1 + each, r], [r, 1 + each]], [first, second]) for each in (0, lam)
-    )
-    kept = (1 - r) / (1 - r + lam)
+    ordinary, shrunk = (common.pair_slopes(r, first, second, each) for each in (0, lam))
+    of_sum, kept = Pair(r).retention(lam)
     return Problem(
         statement=rf"""
             Two standardised predictors have correlation $r = {r}$, and their correlations with $y$
@@ -41,7 +40,7 @@ def ridge_by_hand(draw: Draw) -> Problem:
                 "What fraction of the least-squares difference b₁ − b₂ does ridge keep?",
                 kept,
                 {
-                    "That is the fraction kept of the sum b₁ + b₂.": (1 + r) / (1 + r + lam),
+                    "That is the fraction kept of the sum b₁ + b₂.": of_sum,
                     "That is the fraction removed.": 1 - kept,
                     common.PERCENTAGE: 100 * kept,
                 },
@@ -53,7 +52,7 @@ def ridge_by_hand(draw: Draw) -> Problem:
             $(r_1 - r_2)/(1 - r + \lambda) = {shrunk[0] - shrunk[1]:.4f}$, so
             $b_1 = {shrunk[0]:.4f}$, against {ordinary[0]:.3f} by least squares. Ridge keeps
             $(1 - r)/(1 - r + \lambda) = {kept:.4f}$ of the difference, and
-            {(1 + r) / (1 + r + lam):.3f} of the sum. It shrinks most where the data say least.""",
+            {of_sum:.3f} of the sum. It shrinks most where the data say least.""",
         working=f"""
             total = ({first} + {second}) / (1 + {r} + {lam})
             difference = ({first} - {second}) / (1 - {r} + {lam})
@@ -69,8 +68,8 @@ def ridge_on_data(draw: Draw) -> Problem:
     fit, ordinary = path.at(lam), path.at(0)
     slopes = fit.standardized.index.drop("Intercept", errors="ignore")
     turned = next(name for name in slopes if fit.coef[name] * ordinary.coef[name] < 0)
-    twin = str(data[slopes.drop(flipped)].corrwith(data[flipped]).idxmax())
-    correlations = np.corrcoef(data.to_numpy().T)[-1, :-1]
+    *among, correlations = np.corrcoef(data.to_numpy().T)[:, :-1]
+    twin = slopes[among[list(slopes).index(flipped)].argsort()[-2]]
     with_y = [f"{r:.2f} for {name}" for name, r in zip(slopes, correlations, strict=True)]
     return Problem(
         statement=rf"""
@@ -197,8 +196,8 @@ def drop_a_component(draw: Draw) -> Problem:
 def price_of_ridge(draw: Draw) -> Problem:
     r, lam, second = draw.correlation(8, 30), draw.between(0.04, 0.2), draw.between(0.1, 0.3, 2)
     first = round(second + draw.between(0.2, 0.6, 2), 2)
-    of_sum, of_gap = (1 + r) / (1 + r + lam), (1 - r) / (1 - r + lam)
-    mean = (of_sum * (first + second) + of_gap * (first - second)) / 2
+    of_sum, of_gap = Pair(r).retention(lam)
+    mean, other = Pair(r).expected_slopes(np.array([first, second]), lam)
     return Problem(
         statement=rf"""
             Two standardised predictors have correlation $r = {r}$, and their true standardised
@@ -211,7 +210,7 @@ def price_of_ridge(draw: Draw) -> Problem:
                 mean,
                 {
                     common.LEAST_SQUARES: first,
-                    "That is b₂.": of_sum * (first + second) - mean,
+                    "That is b₂.": other,
                     "Dividing by 1 + λ works only when r = 0.": first / (1 + lam),
                 },
             ),

@@ -8,6 +8,7 @@ from stewart_widgets.classroom.draws import Draw
 from stewart_widgets.classroom.exercises import common
 from stewart_widgets.classroom.problem import Chapter, Problem
 from stewart_widgets.classroom.questions import Number, Written
+from stewart_widgets.numerics.pair import Pair
 
 chapter = Chapter("stewart-index")
 CV_UPSIDE_DOWN = "CV is sd/mean; you have it upside down."
@@ -72,7 +73,7 @@ def index_by_hand(draw: Draw) -> Problem:
 @chapter.exercise("predict, then slide", "Moving the origin")
 def moving_the_origin(draw: Draw) -> Problem:
     r, mean, factor = draw.correlation(1.2, 2.5), draw.between(4, 9), draw.one_of([2, 3, 4])
-    vif = 1 / (1 - r**2)
+    vif = Pair(r).vif
     near, far = _index(vif, mean, 1), _index(vif, factor * mean, 1)
     return Problem(
         statement=f"""
@@ -181,7 +182,7 @@ def centre_then_square(draw: Draw) -> Problem:
     spread = np.exp(draw.between(0.2, 0.6) * draw.scores(30, 1)[:, 0])
     age = (draw.between(25, 60) + 7 * (spread - spread.min()) / spread.std()).round(1)
     centred = age - age.mean()
-    raw, after = (1 / (1 - np.corrcoef(x, x**2)[0, 1] ** 2) for x in (age, centred))
+    raw, after = (common.pair_vif(x, x**2) for x in (age, centred))
     return Problem(
         statement="""
             `data` holds the ages of 30 synthetic people. A model has an intercept and two

@@ -1,7 +1,6 @@
 """Questions that check themselves in a browser, for the book and the practice page."""
 
 import json
-from dataclasses import asdict
 from html import escape
 from pathlib import Path
 
@@ -24,7 +23,7 @@ def question_html(question: Question) -> str:
         return f"<li>{body}</li>"
     if isinstance(question, Number):
         check: dict[str, object] = {
-            "bands": [asdict(band) for band in question.bands()],
+            "bands": [band._asdict() for band in question.bands()],
             "wrong": WRONG,
             "unreadable": NOT_A_NUMBER,
         }
