@@ -7,7 +7,23 @@ from typing import Any
 
 
 class StewartError(ValueError):
-    """Bad input. The message names the cause and the remedy."""
+    """Bad input. The message names the cause and the remedy.
+
+    It is the package's one error for input that it refuses, and is a `ValueError`.
+
+    See Also
+    --------
+    diagnose : Like every analysis, refuses input that it would have to guess at.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> try:
+    ...     sw.diagnose(sw.load("bodyfat"), response="bodyfat", focus="tricep")
+    ... except sw.StewartError as error:
+    ...     print(error)
+    There is no predictor 'tricep'. Did you mean 'triceps'?
+    """
 
 
 def unknown_name(kind: str, name: object, known: Iterable[object]) -> StewartError:

@@ -11,11 +11,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from stewart_widgets.analysis.selection.run import select
 from stewart_widgets.errors import StewartError, unknown_name, whole_number
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.inputs.design import Design
 from stewart_widgets.numerics.arrays import Flags
 from stewart_widgets.numerics.bounds import VIF_LIMIT
 
 
+@documented
 class VIFSelector(SelectorMixin, BaseEstimator):
     """Drop the feature with the largest VIF until none is above `limit`, as `select` does.
 
@@ -24,19 +26,33 @@ class VIFSelector(SelectorMixin, BaseEstimator):
 
     Parameters
     ----------
-    limit : float
+    limit : float, default 10
         The largest VIF that may stay.
-    keep : str, int or a list of them
+    keep : str, int or a list of them, optional
         The names or positions of features that are never dropped.
 
     Attributes
     ----------
-    support_ : numpy.ndarray of bool
+    support_ : ndarray of bool
         Which features stay.
-    dropped_ : numpy.ndarray of str
+    dropped_ : ndarray of str
         The names of the others, in the order of their going.
-    dropped_vif_ : numpy.ndarray of float
+    dropped_vif_ : ndarray of float
         The VIF of each when it went.
+    n_features_in_ : int
+        How many features `fit` saw.
+    feature_names_in_ : ndarray of str
+        Their names, if they had any.
+
+    Methods
+    -------
+    fit
+    transform
+        Keep the chosen features. This and the rest are those of any scikit-learn selector.
+
+    See Also
+    --------
+    stewart_widgets.select : The same choice, with factors, formulas and what it cost.
 
     Examples
     --------
@@ -54,8 +70,34 @@ class VIFSelector(SelectorMixin, BaseEstimator):
         self.limit = limit
         self.keep = keep
 
+    @documented
     def fit(self, X: Any, y: Any = None) -> "VIFSelector":
-        """Choose the features. `y` plays no part."""
+        """Choose the features.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Numbers with no gaps, a column for each feature.
+        y : array, optional
+            It plays no part.
+
+        Returns
+        -------
+        VIFSelector
+            This selector, fitted.
+
+        Raises
+        ------
+        StewartError
+            If `X` has text or missing values, `limit` is under 1, or `keep` names no feature.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> from stewart_widgets.sklearn import VIFSelector
+        >>> VIFSelector().fit(sw.load("bodyfat").drop(columns="bodyfat")).dropped_.tolist()
+        ['triceps']
+        """
         try:
             values = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
         except ValueError as error:

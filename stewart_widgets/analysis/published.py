@@ -14,6 +14,7 @@ from stewart_widgets.analysis.ridge_path import ridge
 from stewart_widgets.datasets import bodyfat
 from stewart_widgets.datasets.bundled import load
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.formatting.tables import BLANK, Cell, Summary, Table
 from stewart_widgets.inputs import nsfh
@@ -31,9 +32,15 @@ MOST_ROWS_TO_TURN = 2  # so short and wide a table fits the page better on its s
 SEARCHED_LAMBDAS = np.arange(1, 1001) / 1000
 
 
+@documented
 @dataclass(frozen=True, repr=False, eq=False)
 class SideBySide(Displayed):
-    """One part of a table. `places` holds each printed figure's number of decimals."""
+    """One part of a published table, with our figure beside each printed one.
+
+    Methods
+    -------
+    to_frame
+    """
 
     title: str
     corner: str
@@ -145,12 +152,29 @@ def _places(printed: pd.DataFrame, count: int) -> pd.DataFrame:
     return pd.DataFrame(count, printed.index, printed.columns)
 
 
+@documented
 def bodyfat_table() -> Reproduction:
-    """Table 6.7, from the bundled body fat data.
+    """Reproduce Table 6.7 of DeMaris (2004), from the bundled body fat data.
+
+    It sets least squares, ridge and principal components beside the printed figures.
+
+    Returns
+    -------
+    $reproduction
+
+    See Also
+    --------
+    compare : The same table, for your own data.
+    nsfh_table : Table 6.8.
+
+    References
+    ----------
+    $demaris2004
 
     Examples
     --------
-    >>> bool(bodyfat_table().estimates.to_frame()["agrees"].all())
+    >>> import stewart_widgets as sw
+    >>> bool(sw.bodyfat_table().estimates.to_frame()["agrees"].all())
     True
     """
     table = bodyfat.published_table()
@@ -174,20 +198,38 @@ def _nearest(candidates: pd.DataFrame, column: str) -> Any:
     return ((candidates.abs() - printed[column]) * spread).pow(2).sum(axis=1).idxmin()
 
 
+@documented
 def nsfh_table(data: pd.DataFrame) -> Reproduction:
-    """Table 6.8, from couples whose missing answers are already filled.
+    """Reproduce Table 6.8 of DeMaris (2004), from couples whose missing answers are filled.
 
     The table's λ and number of components are not known, so the nearest fits are searched for.
 
     Parameters
     ----------
-    data
+    data : DataFrame
         Has the columns of ``sw.load("nsfh_synthetic")``.
+
+    Returns
+    -------
+    $reproduction
+
+    Raises
+    ------
+    StewartError
+        If a column is absent.
+
+    See Also
+    --------
+    bodyfat_table : Table 6.7.
+
+    References
+    ----------
+    $demaris2004
 
     Examples
     --------
     >>> import stewart_widgets as sw
-    >>> nsfh_table(sw.load("nsfh_synthetic")).fits.pc.components
+    >>> sw.nsfh_table(sw.load("nsfh_synthetic")).fits.pc.components
     9
     """
     table = nsfh.published_table()

@@ -18,6 +18,7 @@ from stewart_widgets.classroom.notebooks import paper_notebook, practice_noteboo
 from stewart_widgets.classroom.problem import Problems
 from stewart_widgets.classroom.students import Student, as_class, recognised
 from stewart_widgets.errors import StewartError, unknown_name
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.saving import refuse_existing, write_file, write_files
 
 TITLE, PRACTICE_TITLE = "Collinearity: assignment", "Collinearity: practice"
@@ -59,6 +60,7 @@ def _set_papers(key: Key, students: list[Student], handout: Handout) -> tuple[li
     return papers, files
 
 
+@documented
 def make(
     students: Iterable[Student | str],
     folder: str | os.PathLike[str],
@@ -70,33 +72,54 @@ def make(
     install: str | None = None,
     overwrite: bool = False,
 ) -> list[Path]:
-    """Write ``students/ID.ipynb``, ``teacher/solutions/ID.ipynb`` and ``teacher/key.json``.
+    """Set an assignment, with a different paper for each student.
+
+    It writes ``students/ID.ipynb``, ``teacher/solutions/ID.ipynb`` and ``teacher/key.json``, as
+    ``stewart class make`` does. Hand out only the first.
 
     Parameters
     ----------
-    students
+    students : list of Student or of str
         From `read_roster`, or a list of ids.
-    folder
+    folder : str or path
         Where to write. It is created if need be.
-    exercises
-        As for `select`.
-    seed
+    $exercises
+    seed : str or int, optional
         A secret phrase. With a student's id it fixes their data. By default it is random, and
         is kept in the key.
-    title
+    title : str, optional
         The heading of each paper.
-    format : {"ipynb", "html"}
+    format : {"ipynb", "html"}, optional
         Notebooks, which is the default, or pages that need only a browser.
-    install
-        What each notebook installs with pip in its first cell, as Colab needs.
-    overwrite
+    $install
+    overwrite : bool, default False
         Replace the assignment in `folder`, and delete the papers that no longer fit its key. Its
         seed, title, format and install line stay unless you give others.
 
     Returns
     -------
-    list of Path
+    list of pathlib.Path
         The papers to hand out.
+
+    Raises
+    ------
+    StewartError
+        If an id is repeated, an exercise is unknown, or `folder` already has an assignment and
+        `overwrite` is false.
+
+    See Also
+    --------
+    add_students : Papers for those who join later.
+    grade : Marks what comes back.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from stewart_widgets import classroom
+    >>> with tempfile.TemporaryDirectory() as course:
+    ...     papers = classroom.make(["007", "008"], course, exercises="nudge")
+    >>> [paper.name for paper in papers]
+    ['007.ipynb', '008.ipynb']
     """
     members, chosen, target = as_class(students), select(exercises), Path(folder).expanduser()
     if seed is not None and not str(seed).strip():
@@ -124,16 +147,49 @@ def make(
     return [target / _names(student, handout)[0] for student in members]
 
 
+@documented
 def add_students(
     students: Iterable[Student | str],
     folder: str | os.PathLike[str],
     *,
     format: Handout | None = None,
 ) -> list[Path]:
-    """Give papers to those of `students` who have none yet. Other papers stay as they are.
+    """Give papers to those students who have none yet.
 
-    With a `format`, each of `students` who lacks their paper in that format gets it too. So one
-    class can have both notebooks and pages, and one key marks them.
+    Other papers stay as they are, and one key marks them all.
+
+    Parameters
+    ----------
+    students : list of Student or of str
+        The newcomers, or the whole new roster.
+    folder : str or path
+        The folder that `make` wrote.
+    format : {"ipynb", "html"}, optional
+        By default the assignment's own. If you name one, each of `students` who lacks their paper
+        in that format gets it too, so one class can have both notebooks and pages.
+
+    Returns
+    -------
+    list of pathlib.Path
+        The new papers to hand out.
+
+    Raises
+    ------
+    StewartError
+        If `folder` has no key, or a new paper would replace a file that the key does not list.
+
+    See Also
+    --------
+    make : Sets the assignment.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from stewart_widgets import classroom
+    >>> with tempfile.TemporaryDirectory() as course:
+    ...     papers = classroom.make(["007"], course, exercises="nudge")
+    ...     [paper.name for paper in classroom.add_students(["007", "008"], course)]
+    ['008.ipynb']
     """
     key, target, members = read_key(folder), Path(folder).expanduser(), as_class(students)
     _check_handout(handout := format or key.handout)
@@ -163,6 +219,7 @@ def add_students(
     return [target / _names(paper.student, handout)[0] for paper in papers]
 
 
+@documented
 def write_practice(
     path: str | os.PathLike[str],
     *,
@@ -171,9 +228,42 @@ def write_practice(
     install: str | None = None,
     overwrite: bool = False,
 ) -> Path:
-    """Write the book's versions, unmarked, with self-checks and folded solutions.
+    """Write the book's versions of the exercises, for practice.
 
-    `path` ends in .ipynb for a notebook or .html for a page. The rest is as for `make`.
+    They are not marked, and have self-checks and folded solutions.
+
+    Parameters
+    ----------
+    path : str or path
+        Ends in ``.ipynb`` for a notebook, or ``.html`` for a page.
+    $exercises
+    format : {"ipynb", "html"}, optional
+        If given, the ending must agree with it.
+    $install
+    $overwrite
+
+    Returns
+    -------
+    pathlib.Path
+        The file that was written.
+
+    Raises
+    ------
+    StewartError
+        If the ending or an exercise is unknown, or the file is there and `overwrite` is false.
+
+    See Also
+    --------
+    make : A marked version for each student.
+    practice : One exercise, at the prompt.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from stewart_widgets import classroom
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     classroom.write_practice(f"{folder}/week1.ipynb", exercises="nudge").name
+    'week1.ipynb'
     """
     name, endings = Path(path).name, [format] if format else HANDOUTS
     handout = format or Path(path).suffix.lower()[1:]

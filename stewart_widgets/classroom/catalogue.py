@@ -19,6 +19,7 @@ from stewart_widgets.classroom.exercises import (
 )
 from stewart_widgets.classroom.problem import Exercise, Problem
 from stewart_widgets.errors import unknown_name
+from stewart_widgets.formatting.docstrings import documented
 
 CHAPTERS = {
     module.chapter.name: module.chapter.exercises
@@ -34,8 +35,30 @@ FIRST_SET = (
 )  # fmt: skip
 
 
+@documented
 def select(names: str | Iterable[str] = ()) -> list[Exercise]:
-    """The exercises that are named, singly, by chapter or as "all". By default, a first set.
+    """List exercises by name or by chapter.
+
+    `make` and `write_practice` read their `exercises` in the same way.
+
+    Parameters
+    ----------
+    names : str or list of str, optional
+        Exercises or chapters, in a list or between commas, or "all". By default, a first set.
+
+    Returns
+    -------
+    list of Exercise
+        In the order named, each once.
+
+    Raises
+    ------
+    StewartError
+        If a name is no exercise or chapter.
+
+    See Also
+    --------
+    practice : One exercise, ready to work on.
 
     Examples
     --------
@@ -54,8 +77,30 @@ def select(names: str | Iterable[str] = ()) -> list[Exercise]:
     return list(dict.fromkeys(chosen))
 
 
+@documented
 def practice(name: str) -> Problem:
-    """An exercise as the book sets it, with its data and its `check`.
+    """Give an exercise as the book sets it.
+
+    It displays its statement and questions, and checks your answers.
+
+    Parameters
+    ----------
+    name : str
+        The exercise. ``select("all")`` lists them.
+
+    Returns
+    -------
+    Problem
+        With its `data`, `hint` and `check`.
+
+    Raises
+    ------
+    StewartError
+        If there is no exercise of that name.
+
+    See Also
+    --------
+    write_practice : Several, as a notebook or a page.
 
     Examples
     --------

@@ -21,6 +21,7 @@ from stewart_widgets.classroom.sheets import find_sheets
 from stewart_widgets.classroom.written import PaperPlace, SheetRow, read_rows, written_sheet
 from stewart_widgets.errors import StewartError
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import counted, listed
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.saving import refuse_existing, write_files
@@ -70,9 +71,12 @@ def _is_among(path: Path, files: Sequence[Path]) -> bool:
     return path.exists() and any(each.exists() and path.samefile(each) for each in files)
 
 
+@documented
 @dataclass(frozen=True, eq=False, repr=False)
 class Gradebook(Displayed):
-    """What `grade` found.
+    """A class's marks, and what became of each file.
+
+    `grade` returns it. It displays the mean score, the cases to look at, and the usual mistakes.
 
     Attributes
     ----------
@@ -82,6 +86,23 @@ class Gradebook(Displayed):
         Why each remaining file could be given to nobody.
     marked_sheets : list of Path
         Where the marks for written answers came from.
+
+    Methods
+    -------
+    save
+    to_frame
+    written_answers
+    mistakes
+
+    See Also
+    --------
+    grade : Makes it.
+
+    Examples
+    --------
+    $marked_course
+    >>> [(result.status, result.score) for result in marks.results]
+    [('marked', 0)]
     """
 
     key: Key
@@ -105,8 +126,23 @@ class Gradebook(Displayed):
             "note": " ".join(notes),
         }
 
+    @documented
     def to_frame(self) -> pd.DataFrame:
-        """A row for each student, then for each unmatched file. Only marked rows have scores."""
+        """Give the table of marks.
+
+        Returns
+        -------
+        DataFrame
+            A row for each student, then for each unmatched file: ``id``, ``name``, ``status``,
+            ``score``, ``out_of``, each exercise's score, ``file`` and ``note``. With marks for
+            written answers, also ``written`` and ``total``. Only marked rows have scores.
+
+        Examples
+        --------
+        $marked_course
+        >>> list(marks.to_frame())
+        ['id', 'name', 'status', 'score', 'out_of', 'nudge', 'file', 'note']
+        """
         strays = [
             {"id": "", "name": "", "status": "unmatched", "file": file, "note": note}
             for file, note in self.unmatched.items()
@@ -117,12 +153,38 @@ class Gradebook(Displayed):
         table = table.reindex(columns=[*columns, "file", "note"])
         return table.astype(dict.fromkeys(["score", "out_of", *self.key.exercises], "Int64"))
 
+    @documented
     def written_answers(self) -> pd.DataFrame:
-        """Every written answer beside its model, with columns for a mark and a comment."""
+        """Gather the written answers, which you mark yourself.
+
+        Returns
+        -------
+        DataFrame
+            Every written answer beside its model, with columns for a mark and a comment.
+
+        Examples
+        --------
+        $marked_course
+        >>> len(marks.written_answers())
+        0
+        """
         return written_sheet(self.key, self.results)
 
+    @documented
     def mistakes(self) -> list[tuple[str, int]]:
-        """The recognised mistakes and how many students made each, commonest first."""
+        """Count the mistakes that the exercises recognise.
+
+        Returns
+        -------
+        list of tuple
+            Each mistake in words and how many students made it, commonest first.
+
+        Examples
+        --------
+        $marked_course
+        >>> marks.mistakes()  # a blank is no mistake
+        []
+        """
         made = Counter(
             f"{exercise}, {name}: {check.message}"
             for result in self.results
@@ -180,13 +242,38 @@ class Gradebook(Displayed):
                 if gone := sorted(_scored(marks) - now):
                     yield sheet, f"which alone has marks for {listed(gone, 3)}"
 
+    @documented
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> dict[str, Path]:
-        """Write the marks to a .csv or .xlsx file, and the feedback and written answers beside it.
+        """Write the marks to a file, and the feedback and written answers beside it.
 
         For grades.csv those are the folder grades-feedback and the sheet grades-written.csv. The
-        copy of a platform's gradebook is grades-gradebook.csv. Even with `overwrite`, a file that
-        a person has edited is kept, and so are marks for students who now have none.
-        Returns what was written, and where.
+        copy of a platform's gradebook is grades-gradebook.csv.
+
+        Parameters
+        ----------
+        path : str or path
+            Ends in ``.csv`` or ``.xlsx``.
+        overwrite : bool, default False
+            Whether to replace an earlier run's files. Even then, a copy is kept of one that a
+            person has edited, or that has marks for students who now have none.
+
+        Returns
+        -------
+        dict
+            The path of each thing written, under a few words for it.
+
+        Raises
+        ------
+        StewartError
+            If the ending is unknown, a file is there and `overwrite` is false, or marks that you
+            gave would be lost.
+
+        Examples
+        --------
+        $marked_course
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     marks.save(f"{folder}/grades.csv")["feedback"].name
+        'grades-feedback'
         """
         marks = Path(path).expanduser()
         if (ending := marks.suffix.lower()) not in (".csv", ".xlsx"):

@@ -13,6 +13,7 @@ from stewart_widgets.classroom.results import Result, Status
 from stewart_widgets.classroom.submissions import Submission, read_submissions
 from stewart_widgets.classroom.written import apply_marks, read_rows
 from stewart_widgets.errors import StewartError
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import listed
 
 StrPath = str | os.PathLike[str]
@@ -91,6 +92,7 @@ def _why_unmatched(file: Submission, owners: Owners) -> str:
     return f"It {file.fault or 'has no paper code'}, and its name points to no one student."
 
 
+@documented
 def grade(
     assignment: StrPath,
     submissions: StrPath,
@@ -108,19 +110,39 @@ def grade(
 
     Parameters
     ----------
-    assignment
+    assignment : str or path
         The folder that `make` wrote.
-    submissions
+    submissions : str or path
         A folder, which may have subfolders, or a ZIP file.
-    written
+    written : str, path or a list of them, optional
         The sheet or sheets of written answers from earlier runs, with your marks and comments
         added. They are only read.
-    gradebook
+    gradebook : str or path, optional
         A platform's export of its gradebook. `Gradebook.save` then writes a copy with the marks.
-    column
+    column : str, optional
         The assignment's name in that gradebook. By default its title.
-    encoding
+    encoding : str, optional
         The code page of those files, where they are not Unicode, such as ``"cp1250"``.
+
+    Returns
+    -------
+    Gradebook
+        The marks. Nothing is written until you `save` it.
+
+    Raises
+    ------
+    StewartError
+        If `assignment` has no key, or `submissions` holds the key or has nothing to mark.
+
+    See Also
+    --------
+    make : Sets the assignment.
+
+    Examples
+    --------
+    $marked_course
+    >>> marks.to_frame()[["id", "status", "score"]].to_dict("records")
+    [{'id': '007', 'status': 'marked', 'score': 0}]
     """
     folder, source = Path(assignment).expanduser(), Path(submissions).expanduser()
     key = read_key(folder)

@@ -8,6 +8,7 @@ from IPython.core.getipython import get_ipython
 from stewart_widgets.classroom.answer_values import chosen_letter, is_single, plain, readings
 from stewart_widgets.classroom.record_calls import Entry, Expected, record_calls
 from stewart_widgets.classroom.recording import record, stamps_text
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import listed
 
 RUNNER = "_record_each"
@@ -66,13 +67,25 @@ def _misfit(name: str, answer: object, letters: str) -> str:
     )
 
 
+@documented
 def expect_answers(expected: Expected) -> None:
-    """Make `record` cells keep their other answers after a slip. A student's notebook calls it.
+    """Make `record` cells keep their other answers after a slip.
+
+    A student's notebook calls it in its first cell. Outside IPython it does nothing.
 
     Parameters
     ----------
-    expected
+    expected : dict
         For each exercise and each of its questions, the letters on offer: "" for a number.
+
+    See Also
+    --------
+    record : Prints the answers.
+
+    Examples
+    --------
+    >>> from stewart_widgets import classroom
+    >>> classroom.expect_answers({"two-predictors": {"vif": ""}})
     """
     if shell := get_ipython():
         cells, transformers = RecordCells(shell, expected), shell.input_transformers_cleanup

@@ -13,6 +13,7 @@ import pandas as pd
 from stewart_widgets.classroom.draws import Draw
 from stewart_widgets.classroom.questions import Check, Number, Question
 from stewart_widgets.errors import unknown_name
+from stewart_widgets.formatting.docstrings import Result, documented
 
 MOST_DRAWS = 100
 
@@ -38,32 +39,56 @@ class Checks(dict[str, Check]):
         return "\n".join(f"{name}: {check}" for name, check in self.items())
 
 
+@documented
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Problem:
+class Problem(Result):
     """One version of an exercise.
+
+    `practice` and `Exercise.version` return it. It displays its statement and questions.
 
     Attributes
     ----------
-    statement, hint, solution : str
-        Markdown. A student's paper holds the first two, so they give no answer away.
-    python_hint : str
-        The calls that help, for a notebook and the book. `hint` suits any software.
+    statement : str
+        What to do, in Markdown.
     questions : list
-        Their prompts, options and replies are plain text.
-    table : DataFrame, optional
+        Each has a ``name`` and a ``prompt``. Prompts, options and replies are plain text.
+    table : DataFrame or None
         Text to print under the statement.
-    data : DataFrame, optional
+    data : DataFrame or None
         The data to analyse.
+    data_csv : str
+    hint : str
+        Markdown that suits any software. A student's paper holds it, so it gives no answer away.
+    python_hint : str
+        The calls that help, for a notebook and the book.
     starter : str
         Code to begin with, such as a widget.
-    lab : {"correlation", "intercept", "ridge trace"}, optional
-        The widget that a page shows in place of that code. The trace is of `data`'s last column.
+    lab : str or None
+        The widget that a page shows in place of that code: "correlation", "intercept", or
+        "ridge trace" for the last column of `data`.
     slide : str
         Plain text: what to do with that widget, naming only values at which its sliders stop.
+    solution : str
+        The explanation, in Markdown.
     working : str
         Code that leaves each numeric answer in a variable named after its question.
     typical : bool
         False when chance has spoilt the phenomenon, and the version should be drawn again.
+
+    Methods
+    -------
+    check
+    introduction
+
+    See Also
+    --------
+    practice : The book's version of an exercise.
+
+    Examples
+    --------
+    >>> from stewart_widgets import classroom
+    >>> "vif" in [question.name for question in classroom.practice("two-predictors").questions]
+    True
     """
 
     statement: str
@@ -83,8 +108,24 @@ class Problem:
         for name in ("statement", "hint", "solution", "working", "starter"):
             object.__setattr__(self, name, inspect.cleandoc(getattr(self, name)))
 
+    @documented
     def check(self, **answers: object) -> Checks:
-        """Check answers, each given by its question's name, and explain the usual mistakes.
+        """Check answers, and explain the usual mistakes.
+
+        Parameters
+        ----------
+        **answers
+            Each under its question's name: a number, or the letter of an option.
+
+        Returns
+        -------
+        dict of Check
+            One for each answer given. It is true only when all are right.
+
+        Raises
+        ------
+        StewartError
+            If there is no question of that name.
 
         Examples
         --------
@@ -100,8 +141,22 @@ class Problem:
             raise unknown_name("question", name, by_name)
         return Checks({name: by_name[name].check(answer) for name, answer in answers.items()})
 
+    @documented
     def introduction(self) -> str:
-        """The statement and its table, as Markdown."""
+        """Join the statement and its table.
+
+        Returns
+        -------
+        str
+            Markdown.
+
+        Examples
+        --------
+        >>> from stewart_widgets import classroom
+        >>> problem = classroom.practice("nudge")
+        >>> problem.introduction().startswith(problem.statement)
+        True
+        """
         if self.table is None:
             return self.statement
         header = [self.table.index.name, *self.table.columns]
@@ -134,9 +189,39 @@ class Problem:
         return repr(self)
 
 
+@documented
 @dataclass(frozen=True)
-class Exercise:
-    """The one definition behind the book's version, every student's, and their solutions."""
+class Exercise(Result):
+    """The one definition behind the book's version, every student's, and their solutions.
+
+    `select` lists them.
+
+    Attributes
+    ----------
+    name : str
+        What `select`, `practice` and `make` know it by.
+    title : str
+        Its heading.
+    chapter : str
+        The chapter that sets it.
+    kind : str
+        What the student does, such as "by hand" or "predict, then slide".
+
+    Methods
+    -------
+    practice
+    version
+
+    See Also
+    --------
+    select : Lists exercises by name or by chapter.
+
+    Examples
+    --------
+    >>> from stewart_widgets import classroom
+    >>> classroom.select("two-predictors")[0].title
+    'Two predictors draw closer'
+    """
 
     name: str
     chapter: str
@@ -153,12 +238,49 @@ class Exercise:
                 return problem
         raise RuntimeError(f"{self.name} gave no fair version in {MOST_DRAWS} draws.")
 
+    @documented
     def practice(self) -> Problem:
-        """The version in the book."""
+        """Give the version in the book.
+
+        Returns
+        -------
+        Problem
+            The same every time.
+
+        Examples
+        --------
+        >>> from stewart_widgets import classroom
+        >>> (exercise,) = classroom.select("nudge")
+        >>> exercise.practice().statement == classroom.practice("nudge").statement
+        True
+        """
         return self._fair(Draw([self.name], marked=False))
 
+    @documented
     def version(self, seed: str, student_id: str) -> Problem:
-        """A student's version. It does not depend on who or what else is in the assignment."""
+        """Give one student's version.
+
+        It does not depend on who or what else is in the assignment.
+
+        Parameters
+        ----------
+        seed : str
+            The assignment's secret phrase.
+        student_id : str
+            The student's id.
+
+        Returns
+        -------
+        Problem
+            The one on that student's paper.
+
+        Examples
+        --------
+        >>> from stewart_widgets import classroom
+        >>> (exercise,) = classroom.select("mystery-dependency")
+        >>> exercise.version("phrase", "007").data.equals(exercise.version("phrase", "008").data)
+        False
+        """
         return self._fair(Draw([self.name, seed, student_id], marked=True))
 
 

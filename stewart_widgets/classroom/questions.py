@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from stewart_widgets.classroom.answer_values import chosen_letter, plain, readings
+from stewart_widgets.formatting.docstrings import Result, documented
 from stewart_widgets.formatting.numbers import listed, significant
 
 # Any value correctly rounded to three significant digits is this close.
@@ -19,9 +20,31 @@ NOT_A_NUMBER = "Give one number, such as 12.5."
 Outcome = Literal["right", "wrong", "blank", "unreadable", "written"]
 
 
+@documented
 @dataclass(frozen=True)
-class Check:
-    """What became of one answer. It is true only when the answer is right."""
+class Check(Result):
+    """What became of one answer.
+
+    It is true only when the answer is right, and it prints as its message.
+
+    Attributes
+    ----------
+    outcome : str
+        "right", "wrong", "blank", "unreadable", or "written" for one that a person must mark.
+    message : str
+        The reply to the student, which explains a mistake that it recognises.
+
+    See Also
+    --------
+    Problem.check : Gives one for each answer.
+
+    Examples
+    --------
+    >>> from stewart_widgets import classroom
+    >>> check = classroom.practice("two-predictors").check(vif=1)["vif"]
+    >>> check.outcome, bool(check)
+    ('wrong', False)
+    """
 
     outcome: Outcome
     message: str

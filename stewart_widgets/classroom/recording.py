@@ -4,6 +4,7 @@ import json
 import re
 
 from stewart_widgets.classroom.answer_values import Answer, is_single, plain
+from stewart_widgets.formatting.docstrings import documented
 
 PAPER_CODE = re.compile(rb"paper-[0-9a-f]{12}")
 RECORD = re.compile(r"^Answers recorded for ([\w-]+):\s*(?=\{)", re.MULTILINE)
@@ -25,10 +26,23 @@ def written_heading(exercise: str, question: str) -> str:
     return f"**Your answer to {exercise}, {question}:**"
 
 
+@documented
 def record(exercise: str, /, **answers: object) -> None:
     """Print answers in the form that marking reads. It cannot tell whether they are right.
 
     Plain printed text is the one output that every notebook program saves unchanged.
+
+    Parameters
+    ----------
+    exercise : str
+        The exercise's name.
+    **answers
+        Each under its question's name: a number, a letter in quotes, or None for no answer yet.
+
+    See Also
+    --------
+    Problem.check : Says whether a practice answer is right.
+    grade : Reads what this prints.
 
     Examples
     --------

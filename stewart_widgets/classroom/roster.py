@@ -15,6 +15,7 @@ from stewart_widgets.classroom.platforms.exports import CANVAS, Platform, bare, 
 from stewart_widgets.classroom.sheets import Row
 from stewart_widgets.classroom.students import CANVAS_ID, STUDENTS, Student, as_class, tidy
 from stewart_widgets.errors import StewartError, unknown_name
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import counted, listed
 from stewart_widgets.inputs.files import read
 
@@ -202,25 +203,49 @@ def _table(path: Path, reading: dict[str, Any]) -> tuple[Row, list[Row], Callabl
     return [str(heading) for heading in table.columns], rows, text
 
 
+@documented
 def read_roster(
     path: str | os.PathLike[str], *, id_column: str | None = None, **reading: Any
 ) -> Roster:
-    """The students in a platform's export, or in any file that `sw.read` can read.
+    """Read the students in a platform's export, or in any file that `sw.read` can read.
 
-    Ids stay text, so 007 keeps its zeros. The list's `notes` say what was left out, such as
-    Canvas's test student.
+    Ids stay text, so 007 keeps its zeros.
 
     Parameters
     ----------
-    path
+    path : str or path
         A table with a row for each student. Names are taken from a column such as "Name", or
         from "First name" and "Last name".
-    id_column
+    id_column : str, optional
         The heading of the ids. By default the first that a student has of "SIS User ID",
         "OrgDefinedId", "Student ID", "ID", "Username", "Email" and the like, in any letter case;
         with ``header=False``, the first column.
     **reading
-        `sheet`, `header`, `separator` and `encoding`, as for `sw.read`.
+        The `sheet`, `header`, `separator` and `encoding` of `sw.read`.
+
+    Returns
+    -------
+    list of Student
+        The list's ``notes`` say what was left out, such as Canvas's test student.
+
+    Raises
+    ------
+    StewartError
+        If the file cannot be read, has no column of ids, or repeats an id.
+
+    See Also
+    --------
+    make : Sets each of them a paper.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> from stewart_widgets import classroom
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     roster = pathlib.Path(folder, "roster.csv")
+    ...     size = roster.write_text("ID,Name\\n007,Ada\\n008,Ben\\n")
+    ...     [str(student) for student in classroom.read_roster(roster)]
+    ['Ada (007)', 'Ben (008)']
     """
     given = {name: value for name, value in reading.items() if value is not None}
     headings, rows, text = _table(Path(path).expanduser(), given)

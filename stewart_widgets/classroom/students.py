@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from stewart_widgets.errors import StewartError
+from stewart_widgets.formatting.docstrings import Result, documented
 from stewart_widgets.formatting.numbers import listed
 from stewart_widgets.formatting.text import printable
 from stewart_widgets.limits import Limit
@@ -28,11 +29,46 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(printable(text).split()))
 
 
+@documented
 @dataclass(frozen=True)
-class Student:
-    """An id, which is text, and optionally a name.
+class Student(Result):
+    """One member of a class.
 
-    `aliases` holds what else a learning platform calls them, such as a username, by its kind.
+    Students with the same id and name are equal.
+
+    Parameters
+    ----------
+    id : str
+        Text, so that 007 keeps its zeros.
+    name : str, optional
+        For the paper and the table of marks.
+    aliases : dict, optional
+        What else a learning platform calls them, such as a username, by its kind.
+
+    Attributes
+    ----------
+    id : str
+        The id, without stray spaces.
+    name : str
+        The name, likewise; empty if there is none.
+    aliases : dict
+        Their other names, by which marking can also match a file to them.
+    stem : str
+
+    Raises
+    ------
+    StewartError
+        If the id is empty, or is not text.
+
+    See Also
+    --------
+    read_roster : Reads a class from a file.
+
+    Examples
+    --------
+    >>> from stewart_widgets import classroom
+    >>> classroom.Student("007", "Ada").stem, classroom.Student("../x").stem
+    ('007', 'x~d6b96a97')
     """
 
     id: str
@@ -50,11 +86,7 @@ class Student:
 
     @property
     def stem(self) -> str:
-        """The name of the student's files: the id, if that is safe on every system.
-
-        >>> Student("007").stem, Student("../x").stem
-        ('007', 'x~d6b96a97')
-        """
+        """The name of the student's files: the id, if that is safe on every system."""
         if _SAFE_STEM.fullmatch(self.id):
             return self.id
         readable = "_".join(re.findall(r"\w+", self.id))[:40] or "student"

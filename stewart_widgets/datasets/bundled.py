@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from stewart_widgets.errors import unknown_name
+from stewart_widgets.formatting.docstrings import documented
 
 SYNTHETIC_NOTE = (
     "These data are synthetic. They agree with the published table by construction, which is no "
@@ -103,17 +104,40 @@ DATASETS = {
 }
 
 
+@documented
 def load(name: str) -> pd.DataFrame:
     """Return a fresh copy of a bundled data set.
 
+    The book's page on the data gives each one's source and the meaning of its columns.
+
     Parameters
     ----------
-    name : {"bodyfat", "longley", "hald", "theil", "card", "penguins", "grunfeld", "nsfh_synthetic"}
+    name : str
+        One of these.
+
+        - "bodyfat": the body fat of 20 women.
+        - "longley": employment in the United States, 1947–1962.
+        - "hald": the heat given off by 13 setting cements.
+        - "theil": textile consumption in the Netherlands, 1923–1939.
+        - "card": the wages and schooling of 3,010 young men.
+        - "penguins": the species and sizes of 344 penguins.
+        - "grunfeld": investment by 11 firms, 1935–1954.
+        - "davis": the measured and reported heights and weights of 200 people.
+        - "nsfh_synthetic": synthetic couples, and how much they disagree.
 
     Returns
     -------
-    pandas.DataFrame
+    DataFrame
         Synthetic data says so in ``attrs["note"]``, which every result made from it displays.
+
+    Raises
+    ------
+    StewartError
+        If there is no data set of that name.
+
+    See Also
+    --------
+    read : Opens a file of your own.
 
     Examples
     --------

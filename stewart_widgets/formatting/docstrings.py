@@ -39,7 +39,7 @@ def documented(public: Documented) -> Documented:
         function.__signature__ = inspect.Signature(
             [each.replace(annotation=each.empty) for each in parameters]
         )
-    public.__doc__ = text
+    public.__doc__ = f"{text}\n"
     return public
 
 

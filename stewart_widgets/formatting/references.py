@@ -46,6 +46,15 @@ REFERENCES = {
         "Regression Diagnostics: Identifying Influential Data and Sources of Collinearity",
         "Wiley",
     ),
+    "davis1990": Reference(
+        "Davis, C.",
+        1990,
+        "Body image and weight preoccupation: a comparison between exercising and non-exercising "
+        "women",
+        "Appetite",
+        15,
+        "13–21",
+    ),
     "demaris2004": Reference(
         "DeMaris, A.",
         2004,
@@ -84,6 +93,12 @@ REFERENCES = {
         4,
         "105–123",
     ),
+    "kerckhoff1974": Reference(
+        "Kerckhoff, A. C.",
+        1974,
+        "Ambition and Attainment: A Study of Four Samples of American Boys",
+        "American Sociological Association",
+    ),
     "kibria2003": Reference(
         "Kibria, B. M. G.",
         2003,
@@ -91,6 +106,14 @@ REFERENCES = {
         "Communications in Statistics: Simulation and Computation",
         32,
         "419–435",
+    ),
+    "kleiber2010": Reference(
+        "Kleiber, C.; Zeileis, A.",
+        2010,
+        "The Grunfeld data at 50",
+        "German Economic Review",
+        11,
+        "404–417",
     ),
     "lawless1976": Reference(
         "Lawless, J. F.; Wang, P.",

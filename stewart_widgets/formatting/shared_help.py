@@ -11,13 +11,14 @@ _FORMULA = """
             Such as ``"y ~ a*b + I(a**2) + C(region)"``. It runs as Python, so use only formulas
             that you trust. Without one, every other column but an identifier is a predictor.
             Fixed effects after a bar, as in ``"y ~ a + b | firm + year"``, are absorbed."""
-_MODEL_OPTIONS = """
+_LINEAR = """
         response : str or array, optional
             A column name, or a value for each row. It is kept out of the predictors.
         weights : str or array, optional
             A column name, or a weight for each row.
         intercept : bool, default True
-            False leaves the intercept out, unless the data has a constant column of its own.
+            False leaves the intercept out, unless the data has a constant column of its own."""
+_GENERALISED = """
         family : str or statsmodels family, optional
             For a generalised linear model: "binomial", "poisson", "gamma" and others, with any
             link in brackets, as in "gamma(log)".
@@ -26,8 +27,9 @@ _MODEL_OPTIONS = """
             or a value for each row."""
 
 SHARED = {
-    "model": _DATA + _FORMULA + _MODEL_OPTIONS,
-    "model_without_data": _FORMULA + _MODEL_OPTIONS,
+    "model": _DATA + _FORMULA + _LINEAR + _GENERALISED,
+    "model_without_data": _FORMULA + _LINEAR + _GENERALISED,
+    "linear_model": _DATA + _FORMULA + _LINEAR,
     "cov": """
         cov : {"classical", "HC0", "HC1", "HC2", "HC3"}, optional
             The standard errors. By default a fitted result keeps its own, and others are classical.
@@ -66,13 +68,83 @@ SHARED = {
         level : float, default 0.95
             The confidence level: at least 0.5, and under 1.
         """,
-    "for_a_paper": """
+    "labels": """
         labels : dict, optional
-            The printed name of each variable, such as ``{"educ": "Years of schooling"}``.
+            The printed name of a variable, term or column, such as ``{"educ": "Schooling"}``. A
+            variable's label carries into its powers, levels and interactions.
+        """,
+    "title_and_notes": """
         title : str or bool, default True
             A title of your own, or False for none.
         notes : bool, default True
-            False leaves out the notes.
+            False leaves out the notes under the figure.
+        """,
+    "path_and_mark": """
+        path : RidgePath
+            From `ridge`. With many predictors, the worst dozen are drawn.
+        mark : float or str, optional
+            A λ to mark, or the name of a rule of `RidgePath.choose`.
+        """,
+    "ax": """
+        ax : matplotlib.axes.Axes, optional
+            Where to draw. By default on a new figure.
+        """,
+    "axes": """
+        matplotlib.axes.Axes
+            The axes drawn on. Save them with ``ax.figure.savefig``.
+        """,
+    "bad_path_or_mark": """
+        StewartError
+            If `path` is not from `ridge`, or `mark` is no λ or rule that the model can have.
+        """,
+    "bad_diagnosis": """
+        StewartError
+            If `diagnosis` is not from `diagnose`.
+        """,
+    "exported": """
+        result : result, DataFrame or Series
+            What any analysis returns, or a table. Its ``attrs["notes"]`` are printed under it.
+        """,
+    "export_options": """
+        **options
+            The keywords of `export`: `labels`, `caption`, `label`, `interval`, `stars`,
+            `decimals`, `full` and `table`.
+        """,
+    "bad_export": """
+        StewartError
+            If `result` is not a result or a table, or an option does not suit it.
+        """,
+    "reproduction": """
+        Reproduction
+            Its ``estimates`` and ``diagnostics`` each display our figures beside the printed
+            ones, and have a ``to_frame``. Its ``fits`` is the `Comparison` behind them.
+        """,
+    "lesson_lam": """
+        lam : float, default 0
+            The ridge constant, on the correlation scale.
+        """,
+    "lesson_seed": """
+        seed : int, default 1
+            The seed of the draws.
+        """,
+    "bad_setting": """
+        StewartError
+            If a value is out of its range, here or when a trait is set.
+        """,
+    "exercises": """
+        exercises : str or list of str, optional
+            Names of exercises or chapters, or "all". By default, a first set.
+        """,
+    "marked_course": """
+        >>> import tempfile
+        >>> from stewart_widgets import classroom
+        >>> with tempfile.TemporaryDirectory() as course:
+        ...     papers = classroom.make(["007"], course, exercises="nudge")
+        ...     marks = classroom.grade(course, f"{course}/students")  # handed in blank
+        """,
+    "install": """
+        install : str, optional
+            What a notebook installs with pip in its first cell, as Colab needs.
         """,
     "overwrite": """
         overwrite : bool, default False

@@ -10,6 +10,7 @@ from stewart_widgets.analysis.ridge_fit import RidgeFit
 from stewart_widgets.analysis.ridge_path import RidgePath, ridge
 from stewart_widgets.datasets.synthetic import EquallyCorrelated
 from stewart_widgets.errors import unknown_name
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.geometry import chain_correlations, with_correlations
@@ -58,6 +59,7 @@ class Chained(EquallyCorrelated):
 PATTERNS = {"equal": EquallyCorrelated, "chain": Chained}
 
 
+@documented
 class CorrelationLab(SliderWidget):
     """Raise the predictors' correlation until least squares fails, then let ridge steady it.
 
@@ -65,15 +67,39 @@ class CorrelationLab(SliderWidget):
 
     Parameters
     ----------
-    rho
-        The correlation of x1 and x2, from 0 to 0.999. A trait.
-    lam
-        The ridge constant, on the correlation scale. A trait.
-    pattern : {"equal", "chain"}
+    rho : float, default 0.95
+        The correlation of x1 and x2, from 0 to 0.999.
+    $lesson_lam
+    pattern : {"equal", "chain"}, default "equal"
         Every pair has correlation ρ, so that all the VIFs are the same; or neighbours have ρ, ρ²,
         ρ³ and so on, so that each predictor has a curve of its own.
-    n, predictors, seed
-        Rows, the number of predictors (2 to 12), and the seed of the draws.
+    n : int, default 50
+        The number of rows.
+    predictors : int, default 3
+        The number of predictors, from 2 to 12.
+    seed : int, default 9
+        The seed of the draws.
+
+    Attributes
+    ----------
+    rho : float
+    lam : float
+    data : DataFrame
+    truth : Series
+    path : RidgePath
+    fit : RidgeFit
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    RidgeExplorer : The λ slider on your own data.
 
     Examples
     --------

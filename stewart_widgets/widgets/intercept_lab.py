@@ -10,6 +10,7 @@ from stewart_widgets.analysis.ridge_path import ridge
 from stewart_widgets.analysis.summaries import tables
 from stewart_widgets.analysis.summaries.diagnosis import index_table
 from stewart_widgets.datasets.synthetic import EquallyCorrelated
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import short
 from stewart_widgets.formatting.tables import Table
 from stewart_widgets.inputs.design import Design
@@ -31,6 +32,7 @@ MOST_DOTS = 100
 ALONG = np.arange(-4.0, MEAN_STOPS[-1] + 5)
 
 
+@documented
 class InterceptLab(SliderWidget):
     """Move two predictors away from zero: VIF stays flat while k² and CN climb.
 
@@ -39,12 +41,36 @@ class InterceptLab(SliderWidget):
 
     Parameters
     ----------
-    mean
-        The mean of both predictors, from 0 to 20. A trait.
-    rho
-        Their correlation, from 0 to 0.999. A trait.
-    n, seed
-        Rows, and the seed of the draws.
+    mean : float, default 16
+        The mean of both predictors, from 0 to 20.
+    rho : float, default 0.3
+        The correlation of the two predictors, from 0 to 0.999.
+    n : int, default 50
+        The number of rows.
+    $lesson_seed
+
+    Attributes
+    ----------
+    mean : float
+    rho : float
+    data : DataFrame
+    diagnostics : Diagnostics
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    plots.stewart_split : The two parts of k², on your own data.
+
+    References
+    ----------
+    $stewart1987
 
     Examples
     --------

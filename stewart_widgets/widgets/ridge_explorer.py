@@ -65,11 +65,8 @@ class RidgeExplorer(SliderWidget):
     Attributes
     ----------
     lam : float
-        A trait: set it to move the slider, or `observe` it.
     scaling : str
-        A trait, for the scaling switch.
     units : str
-        A trait, for the trace switch.
     path : RidgePath
     fit : RidgeFit
 

@@ -7,6 +7,7 @@ from stewart_widgets.analysis.simulation.result import Simulation
 from stewart_widgets.analysis.simulation.run import simulate
 from stewart_widgets.analysis.thresholds import AUTHOR, PROVEN, resolve_thresholds
 from stewart_widgets.errors import StewartError
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import counted, percent, short
 from stewart_widgets.formatting.tables import Cell, Table
 from stewart_widgets.numerics.bounds import MODERATE_CN, SEVERE_CN
@@ -23,6 +24,7 @@ BOTH = ("cutoff", "p")
 DOTS = 800
 
 
+@documented
 class ThresholdExplorer(SliderWidget):
     """See how often a cut-off on max k² agrees with the condition number.
 
@@ -30,14 +32,41 @@ class ThresholdExplorer(SliderWidget):
 
     Parameters
     ----------
-    sim
-        From `simulate`; by default a small run.
-    cutoff
-        On max k². By default the one that `diagnose` uses. A trait.
-    p
-        The number of columns, intercept included: one of the sizes simulated. A trait.
-    grade : {"severe", "moderate"}
-        Whether the aim is to tell CN > 30 or CN > 20. A trait.
+    sim : Simulation, optional
+        From `simulate`; by default a run of 60,000 draws.
+    cutoff : float, optional
+        On max k². By default the one that `diagnose` uses, rounded.
+    p : int, optional
+        The number of columns, intercept included: one of the sizes simulated. By default the
+        nearest to 4.
+    grade : {"severe", "moderate"}, default "severe"
+        Whether the aim is to tell CN > 30 or CN > 20.
+
+    Attributes
+    ----------
+    cutoff : float
+    p : float
+    grade : str
+    outcomes : Outcomes
+    sim : Simulation
+        The draws behind it.
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    Simulation.outcomes : The same counts, with no widget.
+    plots.stewart_against_cn : The same picture, for a paper.
+
+    References
+    ----------
+    $rodriguez2021
 
     Examples
     --------

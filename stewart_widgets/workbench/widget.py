@@ -14,6 +14,7 @@ import traitlets
 from stewart_widgets.analysis.diagnostics import Diagnostics
 from stewart_widgets.analysis.thresholds import checked_vif_limit
 from stewart_widgets.errors import StewartError, unknown_name
+from stewart_widgets.formatting.docstrings import ListsDocumented, documented
 from stewart_widgets.formatting.markup import table_style
 from stewart_widgets.inputs.design import Design
 from stewart_widgets.numerics.bounds import VIF_LIMIT
@@ -34,30 +35,43 @@ class _Panel(anywidget.AnyWidget):
     markup = traitlets.Unicode().tag(sync=True)
 
 
-class Workbench(ipywidgets.VBox):
+@documented
+class Workbench(ListsDocumented, ipywidgets.VBox):
     """Open a file, give each column a role, try remedies, and download the result.
 
     ``stewart app`` serves it as a web page. It needs a running kernel.
 
     Parameters
     ----------
-    path : str, path or pandas.DataFrame, optional
+    path : str, path or DataFrame, optional
         The data to start with, in place of the body fat data.
-    vif_limit : float
+    vif_limit : float, default 10
         Where the VIF limit starts.
 
     Attributes
     ----------
-    data
-        The table; None until there is one.
-    design
-        The present model, after any remedies, for any other function; or None.
-    diagnosis
-        Its `Diagnostics`, or None.
-    explorer
-        Its `RidgeExplorer`, or None.
-    error
-        The message on show, if any.
+    data : DataFrame or None
+        A copy of the table; None until there is one.
+    design : Design or None
+        The present model, after any remedies, for any other function.
+    diagnosis : Diagnostics or None
+        That model's diagnosis.
+    explorer : RidgeExplorer or None
+        That model's λ slider, if it has a response.
+    code : str
+    error : str
+        The message on show, if any. A file that cannot be read is explained here, not raised.
+
+    Methods
+    -------
+    choose
+    close
+        Take the widget off the screen and out of the kernel.
+
+    See Also
+    --------
+    diagnose : The same verdict, from code.
+    report_html : The page that the workbench downloads.
 
     Examples
     --------
@@ -127,6 +141,7 @@ class Workbench(ipywidgets.VBox):
         )
         return (takeaway.script() + f"\n{slider}" * bool(takeaway.ridge)).rstrip()
 
+    @documented
     def choose(
         self,
         *,
@@ -141,12 +156,32 @@ class Workbench(ipywidgets.VBox):
 
         Parameters
         ----------
-        response, weights : str
-            A column's name.
-        predictors, factors, fixed_effects : list of str
-            All the columns that have this role. The others that had it become unused.
+        response : str, optional
+            The response's column.
+        predictors : list of str, optional
+            All the numeric predictors. Other columns that had this role become unused.
+        factors : list of str, optional
+            All the categorical predictors, in the same way.
+        fixed_effects : list of str, optional
+            All the columns whose groups are absorbed, in the same way.
+        weights : str, optional
+            The column of weights.
         **settings
-            ``family`` (its name), ``intercept``, ``focus`` and ``vif_limit``, as for `diagnose`.
+            Any of `family` (by its name), `intercept`, `focus` and `vif_limit`, which mean what
+            they do in `diagnose`.
+
+        Raises
+        ------
+        StewartError
+            If there is no table yet, or a column or a setting is unknown.
+
+        Examples
+        --------
+        >>> import stewart_widgets as sw
+        >>> bench = sw.Workbench(sw.load("grunfeld"))
+        >>> bench.choose(response="invest", fixed_effects=["firm", "year"])
+        >>> bench.design.absorbed
+        ('firm', 'year')
         """
         session = self._controller.session
         table, choices = session.require_table(), session.choices

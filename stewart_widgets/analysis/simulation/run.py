@@ -10,9 +10,11 @@ from stewart_widgets.analysis.simulation.drawing import COLUMN_TYPES, draw_batch
 from stewart_widgets.analysis.simulation.plan import checked_plan
 from stewart_widgets.analysis.simulation.result import Simulation
 from stewart_widgets.errors import StewartError
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.progress import progress_bar
 
 
+@documented
 def simulate(
     replications: int = 100_000,
     *,
@@ -34,9 +36,9 @@ def simulate(
 
     Parameters
     ----------
-    replications : int
+    replications : int, default 100000
         The number of designs, shared equally among the values of `p`; at most 50 million.
-    seed : int or None
+    seed : int or None, default 1
         The same seed gives the same draws on any executor. None picks one, kept in ``plan.seed``.
     n : int or list of int, optional
         Rows. By default log-uniform from 15 (or 2p, if greater) to 5,000.
@@ -45,17 +47,32 @@ def simulate(
     pattern : {"equal", "autoregressive", "pair", "sum"} or list of them, optional
         Every correlation is ρ; or it is ρ^|i - j|; or one pair has correlation ρ; or one
         predictor has correlation ρ with the sum of the rest. By default all four, equally likely.
-    distribution : {"normal", "heavy_tailed", "skewed"}
+    distribution : {"normal", "heavy_tailed", "skewed"}, default "normal"
         Normal designs cost the same at any n. The others draw every row, from Student's t on 3
         degrees of freedom or from the exponential, so their cost grows with n.
     executor : concurrent.futures.Executor, optional
         A thread or process pool, or ``client.get_executor()`` from dask.distributed.
-    progress : bool
+    progress : bool, default True
         In a terminal or a notebook, show a progress bar once the run has taken two seconds.
 
     Returns
     -------
     Simulation
+        The `draws`, and the `cutoffs` for max k² that they support.
+
+    Raises
+    ------
+    StewartError
+        If a setting is out of range, or `n` is too small for `p`.
+
+    See Also
+    --------
+    ThresholdExplorer : Slides a cut-off over the draws.
+    plots.simulated_cutoffs : Draws the cut-offs against p.
+
+    References
+    ----------
+    $rodriguez2021
 
     Examples
     --------

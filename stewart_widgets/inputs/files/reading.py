@@ -8,6 +8,7 @@ from typing import IO, Any
 import pandas as pd
 
 from stewart_widgets.errors import StewartError, whole_number
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.inputs.files import stored, workbook
 from stewart_widgets.inputs.files.delimited import text_grid
 from stewart_widgets.inputs.files.notes import Notes
@@ -28,6 +29,7 @@ TIMES_LARGE_READ_WHOLE = 10
 CELLS_IN_A_BLOCK = 2_000_000
 
 
+@documented
 def read(
     path: str | os.PathLike[str] | IO[bytes],
     *,
@@ -63,21 +65,34 @@ def read(
         The decimal mark. The other one may then separate thousands.
     header : int, list of int or False, optional
         The row with the column names, counted from 1 as in a spreadsheet. The names in several
-        rows are joined. With False there are none, and the columns are x1, x2, ….
-    text : bool, str or list of str
+        rows are joined. With False there are none, and the columns are x1, x2, and so on.
+    text : bool, str or list of str, default False
         Columns to keep as text where the file has them, named in any case, or True for all.
         Ids such as ``007`` and ``NA`` then stay as they are. With True, no row is left out as a
         total or a note.
-    missing : str, number or list
+    missing : str, number or list, optional
         Further marks for a missing value in any column, such as ``["-", -99]``.
-    labels : bool
+    labels : bool, default True
         False gives the codes of a Stata or SPSS column, not its value labels.
-    keep_rows : int, list of int or True
-        Rows to keep although they look like a total, a note or a further heading.
+    keep_rows : bool, int or list of int, default False
+        Rows to keep although they look like a total, a note or a further heading; True for all.
+    **unknown
+        Any other keyword is refused, with the names that it might have meant.
 
     Returns
     -------
-    pandas.DataFrame
+    DataFrame
+        The table, without any titles, totals and notes around it.
+
+    Raises
+    ------
+    StewartError
+        If the file is absent, is damaged, holds no table, or could be read in two ways.
+
+    See Also
+    --------
+    Design.from_file : Reduces a file that is too large for memory.
+    load : The bundled data.
 
     Examples
     --------

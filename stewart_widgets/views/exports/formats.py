@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from stewart_widgets.errors import StewartError
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.markup import summary_html
 from stewart_widgets.formatting.page import page_html
 from stewart_widgets.formatting.tables import Summary
@@ -43,6 +44,7 @@ _SPREADSHEETS = {".csv": summary_csv, ".xlsx": summary_xlsx}
 _ENDINGS = [".tex", *_DOCUMENTS, *_SPREADSHEETS]
 
 
+@documented
 def export(
     result: Exportable,
     path: str | os.PathLike[str],
@@ -65,40 +67,44 @@ def export(
 
     Parameters
     ----------
-    result
-        Any result, or a DataFrame or Series. A frame's ``attrs["notes"]`` are printed under it.
-    path
+    $exported
+    path : str or path
         Ends in ``.tex``, ``.docx``, ``.html``, ``.md``, ``.csv`` or ``.xlsx``. The last two hold
         unrounded numbers. CSV has the tables one under another and the notes at the foot; Excel
         has a sheet for each table and one of notes.
-    overwrite : bool
-        Whether an existing file may be replaced.
-    labels : dict
-        The printed name of a variable, term or column, such as ``{"educ": "Schooling"}``. A
-        variable's label carries into its powers, levels and interactions.
-    caption : str
+    $overwrite
+    $labels
+    caption : str, optional
         Of the first table.
-    label : str
+    label : str, optional
         The key for LaTeX's ``\ref``; by default ``tab:`` and the file's name.
-    interval : float
+    interval : float, optional
         A level such as 0.95, for confidence intervals in place of standard errors.
-    stars : bool
+    stars : bool, default True
         Whether the table of estimates marks p-values.
-    decimals : int
+    decimals : int, optional
         Of the estimates. By default three, or more where a standard error needs them.
-    full : bool
+    full : bool, optional
         Add the verdict and all the diagnostic tables. A diagnosis saved as a spreadsheet has
         them unless this is False.
-    table : int
+    table : int, optional
         Only this table of the result's display, counted from 1.
 
     Returns
     -------
     pathlib.Path
+        The file that was written.
+
+    Raises
+    ------
+    StewartError
+        If the ending names no format, the file is already there and `overwrite` is false, or an
+        option does not suit the result.
 
     See Also
     --------
     methods : The paragraph that goes with the table.
+    to_latex, to_markdown, to_html : The same table, as a string.
 
     Examples
     --------
@@ -130,11 +136,30 @@ def export(
     return write_file(path, content, overwrite=overwrite)
 
 
+@documented
 def to_latex(result: Exportable, **options: Any) -> str:
-    r"""A result as LaTeX for a document that loads booktabs; keywords as for `export`.
+    r"""Write a result as LaTeX for a document that loads booktabs.
 
     A long or wide table also needs longtable. Characters that pdflatex cannot set, such as
     Chinese, show as their codes there, and as themselves in XeLaTeX or LuaLaTeX.
+
+    Parameters
+    ----------
+    $exported
+    $export_options
+
+    Returns
+    -------
+    str
+        The tables and their notes, with no preamble.
+
+    Raises
+    ------
+    $bad_export
+
+    See Also
+    --------
+    export : Saves it to a file.
 
     Examples
     --------
@@ -147,8 +172,29 @@ def to_latex(result: Exportable, **options: Any) -> str:
     return _latex(summary_of(result, chosen), chosen)
 
 
+@documented
 def to_markdown(result: Exportable, **options: Any) -> str:
-    """A result as Markdown with pipe tables; keywords as for `export`.
+    """Write a result as Markdown with pipe tables.
+
+    It holds the table that `export` would save.
+
+    Parameters
+    ----------
+    $exported
+    $export_options
+
+    Returns
+    -------
+    str
+        The tables and their notes.
+
+    Raises
+    ------
+    $bad_export
+
+    See Also
+    --------
+    export : Saves it to a file.
 
     Examples
     --------
@@ -163,8 +209,30 @@ def to_markdown(result: Exportable, **options: Any) -> str:
     return summary_markdown(summary_of(result, Options(**options)))
 
 
+@documented
 def to_html(result: Exportable, **options: Any) -> str:
-    """A result as a fragment of HTML with its own styles; keywords as for `export`.
+    """Write a result as a fragment of HTML with its own styles.
+
+    It holds the table that `export` would save.
+
+    Parameters
+    ----------
+    $exported
+    $export_options
+
+    Returns
+    -------
+    str
+        HTML for a page of your own, or for ``IPython.display.HTML``.
+
+    Raises
+    ------
+    $bad_export
+
+    See Also
+    --------
+    export : Saves it to a file.
+    report_html : A whole report, with figures.
 
     Examples
     --------

@@ -15,6 +15,7 @@ from stewart_widgets.analysis.ridge_fit import RidgeFit
 from stewart_widgets.analysis.selection.result import Selection
 from stewart_widgets.errors import StewartError
 from stewart_widgets.formatting.display import Displayed
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import counted, listed, short, typeset
 from stewart_widgets.formatting.references import REFERENCES
 from stewart_widgets.formatting.tables import Summary
@@ -49,9 +50,31 @@ _ERRORS = {
 }
 
 
+@documented
 @dataclass(frozen=True, repr=False)
 class Methods(Displayed):
-    """What `methods` returns. `text` is the paragraph, which `str` follows with its references."""
+    """A paragraph for a paper's methods section, and the works that it cites.
+
+    `methods` returns it. Printed, it is the paragraph and then the references.
+
+    Attributes
+    ----------
+    text : str
+        The paragraph.
+    references : list of str
+    bibtex : str
+
+    See Also
+    --------
+    methods : Makes it.
+
+    Examples
+    --------
+    >>> import stewart_widgets as sw
+    >>> said = sw.methods(sw.diagnose(sw.load("bodyfat"), response="bodyfat"))
+    >>> "@article{stewart1987," in said.bibtex
+    True
+    """
 
     text: str
     _keys: tuple[str, ...]
@@ -205,20 +228,31 @@ def _sentences(writer: _Writer, result: Any) -> Iterator[str]:
         yield from (writer.ridge if isinstance(result, RidgeFit) else writer.components)(result)
 
 
+@documented
 def methods(result: Any, *, labels: Labels | None = None) -> Methods:
-    """A paragraph for a paper's methods section, with this model's figures and its citations.
+    """Write a paragraph for a paper's methods section.
+
+    It has this model's own figures, and cites the source of each method used.
 
     Parameters
     ----------
-    result
+    result : result
         That of `diagnose`, `ols`, `compare`, `select` or `pcr`, or a ridge fit at one λ.
-    labels : dict
-        The printed name of each variable, as for `export`.
+    $labels
 
     Returns
     -------
     Methods
         With `text`, `references` and `bibtex`. `export` saves it like any result.
+
+    Raises
+    ------
+    StewartError
+        For any other kind of result, such as a whole ridge path.
+
+    See Also
+    --------
+    export : The table that goes with the paragraph.
 
     Examples
     --------

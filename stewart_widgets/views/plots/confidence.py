@@ -88,15 +88,31 @@ def ellipses(
 
     Parameters
     ----------
-    path
+    path : RidgePath
         From `ridge`.
-    variables
+    variables : pair of str, optional
         The two coefficients; by default those with the largest VIFs.
-    lams
+    $ax
+    lams : list of float, optional
         Up to twelve values; by default four, over which the ellipse shrinks most.
-    level
+    level : float, default 0.95
         The confidence level at λ = 0.
-    $for_a_paper
+    $labels
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    StewartError
+        If `variables` are not two of the model's coefficients, or it has no residual degrees of
+        freedom.
+
+    See Also
+    --------
+    ridge_trace : The centres alone, for every slope.
 
     Examples
     --------

@@ -34,9 +34,24 @@ def influence(
 
     Parameters
     ----------
-    diagnosis
+    diagnosis : Diagnostics
         From `diagnose`. With many predictors, the twelve that one row moves most are drawn.
-    $for_a_paper
+    $ax
+    $labels
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    StewartError
+        If `diagnosis` is not from `diagnose`, or its rows cannot be read again.
+
+    See Also
+    --------
+    stewart_widgets.Diagnostics : Has the numbers, as its ``influence``.
 
     Examples
     --------

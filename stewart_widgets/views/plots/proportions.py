@@ -38,9 +38,27 @@ def variance_proportions(
 
     Parameters
     ----------
-    diagnosis
+    diagnosis : Diagnostics
         From `diagnose`. With many predictors, the worst dozen are drawn.
-    $for_a_paper
+    $ax
+    $labels
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    $bad_diagnosis
+
+    See Also
+    --------
+    stewart_split : How far each variable is affected.
+
+    References
+    ----------
+    $belsley1980
 
     Examples
     --------

@@ -11,6 +11,7 @@ from stewart_widgets.analysis.simulation.calibration import AUTHOR_CUTOFFS, POOL
 from stewart_widgets.analysis.simulation.result import Simulation
 from stewart_widgets.analysis.thresholds import AUTHOR
 from stewart_widgets.errors import StewartError, number_between
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import counted, percent, short
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.bounds import (
@@ -103,6 +104,7 @@ def name_quadrants(ax: Axes, target: float) -> None:
             Label(ax, name, (target, y), side=(side, 0), leader=False, **look)
 
 
+@documented
 def stewart_against_cn(
     sim: Simulation,
     p: int | None = None,
@@ -115,18 +117,37 @@ def stewart_against_cn(
 ) -> Axes:
     """Plot a sample of the simulated designs, max k² against CN, between the proven bounds.
 
+    With a cut-off, the four corners are its hits, misses, false alarms and correct passes.
+
     Parameters
     ----------
-    sim
+    sim : Simulation
         From `simulate`.
-    p
+    p : int, optional
         The model size to show; by default all, with the trace bound of the largest.
-    cutoff
+    $ax
+    cutoff : float, optional
         A cut-off on max k² to draw, with its error rates.
-    target
+    target : float, default 30
         The condition number at the middle of the picture.
-    title, notes
-        For a paper: a title of your own, or False for none; and False to leave out the notes.
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    StewartError
+        If `sim` is not from `simulate`, or `p` was not simulated.
+
+    See Also
+    --------
+    stewart_widgets.ThresholdExplorer : The same picture, with a slider for the cut-off.
+
+    References
+    ----------
+    $rodriguez2021
 
     Examples
     --------
@@ -161,6 +182,7 @@ def _group_axis(ax: Axes, groups: Sequence[object], by: str) -> Floats:
     return x
 
 
+@documented
 def simulated_cutoffs(
     sim: Simulation,
     by: Literal["p", "n", "pattern"] = "p",
@@ -171,14 +193,29 @@ def simulated_cutoffs(
 ) -> Axes:
     """Plot the separating cut-offs for CN 20 and 30, with their 95% Monte Carlo intervals.
 
+    Dashed lines show the values that ``thresholds="author"`` uses.
+
     Parameters
     ----------
-    sim
+    sim : Simulation
         From `simulate`.
-    by
-        What to put along the x axis, as in `Simulation.thresholds`.
-    title, notes
-        For a paper: a title of your own, or False for none; and False to leave out the notes.
+    by : {"p", "n", "pattern"}, default "p"
+        Along the x axis: the number of columns, the number of rows, or the correlations' pattern.
+    $ax
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    StewartError
+        If `sim` is not from `simulate`, or has too few draws to place every cut-off.
+
+    See Also
+    --------
+    stewart_widgets.Simulation.thresholds : The numbers, and the other rules.
 
     Examples
     --------

@@ -40,9 +40,27 @@ def stewart_split(
 
     Parameters
     ----------
-    diagnosis
+    diagnosis : Diagnostics
         From `diagnose`. With many predictors, the twenty largest VIFs are drawn.
-    $for_a_paper
+    $ax
+    $labels
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    $bad_diagnosis
+
+    See Also
+    --------
+    variance_proportions : Which variables make up each dependency.
+
+    References
+    ----------
+    $stewart1987
 
     Examples
     --------

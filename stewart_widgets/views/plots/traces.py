@@ -193,21 +193,39 @@ def ridge_trace(
     title: str | bool = True,
     notes: bool = True,
 ) -> Axes:
-    """Plot the slopes as ridge shrinks them; with many predictors, the worst dozen.
+    """Plot the slopes as ridge shrinks them.
+
+    Slopes that collinearity harms move fast at first, and may change sign.
 
     Parameters
     ----------
-    path
-        From `ridge`.
-    mark
-        A λ to mark, or the name of a rule that chooses one.
-    against
-        λ, or the effective degrees of freedom.
-    standardized
-        False draws the slopes in the data's units; see also `coefficient_traces`.
-    rules
+    $path_and_mark
+    $ax
+    against : {"lam", "df"}, default "lam"
+        Along the x axis: λ, or the effective degrees of freedom.
+    standardized : bool, default True
+        False draws the slopes in the data's units.
+    rules : bool, default False
         Whether to mark every rule's choice.
-    $for_a_paper
+    $labels
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    $bad_path_or_mark
+
+    See Also
+    --------
+    coefficient_traces : A panel for each coefficient.
+    stewart_widgets.RidgeExplorer : The same trace, with a slider.
+
+    References
+    ----------
+    $hoerl1970
 
     Examples
     --------
@@ -255,9 +273,29 @@ def coefficient_traces(
 ) -> list[Axes]:
     """Plot each coefficient in the data's units on its own axes, the intercept first.
 
+    Each panel has its own scale, so variables in different units can all be read.
+
     Parameters
     ----------
-    $for_a_paper
+    $path_and_mark
+    ax : list of matplotlib.axes.Axes, optional
+        One for each coefficient. By default a grid on a new figure.
+    $labels
+    $title_and_notes
+
+    Returns
+    -------
+    list of matplotlib.axes.Axes
+        One for each coefficient drawn.
+
+    Raises
+    ------
+    StewartError
+        If `ax` holds too few axes, `path` is not from `ridge`, or `mark` does not suit it.
+
+    See Also
+    --------
+    ridge_trace : All the slopes on one scale.
 
     Examples
     --------
@@ -307,9 +345,30 @@ def stewart_trace(
 ) -> Axes:
     """Plot k²(λ), which falls from the Stewart index at λ = 0 towards 1.
 
+    The path's threshold is drawn too. The "stewart" rule picks the λ that brings every line to it.
+
     Parameters
     ----------
-    $for_a_paper
+    $path_and_mark
+    $ax
+    $labels
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    $bad_path_or_mark
+
+    See Also
+    --------
+    vif_trace : Marquardt's measure, along the same path.
+
+    References
+    ----------
+    $rodriguez2021
 
     Examples
     --------
@@ -356,9 +415,30 @@ def vif_trace(
 ) -> Axes:
     """Plot Marquardt's ridge VIF, which unlike k²(λ) falls below 1.
 
+    It is a slope's variance over its least-squares variance with uncorrelated predictors.
+
     Parameters
     ----------
-    $for_a_paper
+    $path_and_mark
+    $ax
+    $labels
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    $bad_path_or_mark
+
+    See Also
+    --------
+    stewart_trace : The Stewart index, along the same path.
+
+    References
+    ----------
+    $marquardt1970
 
     Examples
     --------

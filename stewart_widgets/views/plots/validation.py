@@ -9,6 +9,7 @@ from stewart_widgets.analysis.ridge_path import RidgePath
 from stewart_widgets.analysis.rules import RULES
 from stewart_widgets.analysis.summaries import tables
 from stewart_widgets.errors import StewartError
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import short
 from stewart_widgets.views.naming import Labels
 from stewart_widgets.views.plots import style
@@ -17,6 +18,7 @@ from stewart_widgets.views.plots.traces import LAMBDA_LABEL, shown_predictors
 CRITERIA = ("gcv", "loo")
 
 
+@documented
 def cross_validation(
     path: RidgePath,
     ax: Axes | None = None,
@@ -32,10 +34,30 @@ def cross_validation(
 
     Parameters
     ----------
-    title, notes
-        For a paper: a title of your own, or False for none; and False to leave out the notes.
-    labels
+    path : RidgePath
+        From `ridge`.
+    $ax
+    labels : dict, optional
         Not used, since no variable is named: one dict of options can serve every plot.
+    $title_and_notes
+
+    Returns
+    -------
+    $axes
+
+    Raises
+    ------
+    StewartError
+        If `path` is not from `ridge`, or neither error can be had. If only one cannot, a note
+        says why.
+
+    See Also
+    --------
+    stewart_widgets.RidgePath.rules : Every rule's λ.
+
+    References
+    ----------
+    $golub1979
 
     Examples
     --------

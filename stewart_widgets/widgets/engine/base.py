@@ -30,7 +30,7 @@ class Between(traitlets.Float):
     """A slider's trait: a number in a range, shared with the browser."""
 
     def __init__(self, label: str, least: float, most: float) -> None:
-        super().__init__(least)
+        super().__init__(least, help="A trait, which follows its slider and moves it.")
         self.tag(sync=True)
         self._rule = label, least, most
 
@@ -45,7 +45,7 @@ class OneOf(traitlets.Unicode):
     """A switch's trait, shared with the browser."""
 
     def __init__(self, *options: str) -> None:
-        super().__init__(options[0])
+        super().__init__(options[0], help="A trait, which follows its switch and moves it.")
         self.tag(sync=True)
         self._options = options
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.geometry import index_at_angle, stacked_angle
@@ -21,6 +22,7 @@ LAMBDA_STOPS = (*planes.LAMBDA_STOPS, 2, 5, 10)
 COLUMN, OTHER, RESIDUAL = style.PALETTE[0], style.PALETTE[2], style.PALETTE[1]
 
 
+@documented
 class AngleLab(SliderWidget):
     """Close the angle θ between two columns, and let ridge open it again: k² = 1/sin²θ.
 
@@ -29,10 +31,34 @@ class AngleLab(SliderWidget):
 
     Parameters
     ----------
-    rho
-        The correlation of the two columns, from 0 to 0.999. A trait.
-    lam
-        The ridge constant, on the correlation scale. A trait.
+    rho : float, default 0.9
+        The correlation of the two columns, from 0 to 0.999.
+    $lesson_lam
+
+    Attributes
+    ----------
+    rho : float
+    lam : float
+    angle : float
+    stewart : float
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    PropositionLab : What ridge does to k², on your own data.
+
+    References
+    ----------
+    $stewart1987
+
+    $rodriguez2021
 
     Examples
     --------

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
 from stewart_widgets.datasets.synthetic import EquallyCorrelated
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.inputs.design import Design
@@ -35,6 +36,7 @@ BIAS, VARIANCE = style.PALETTE[1], style.PALETTE[0]
 FRAME = 1.8  # times the MSE of least squares
 
 
+@documented
 class BiasVarianceLab(SliderWidget):
     """Trade variance for bias, with ridge and with the first principal component.
 
@@ -43,15 +45,44 @@ class BiasVarianceLab(SliderWidget):
 
     Parameters
     ----------
-    rho
-        The correlation of every pair of predictors, from 0 to 0.999. A trait.
-    lam
-        The ridge constant, on the correlation scale. A trait.
-    signs : {"alike", "opposed"}
+    rho : float, default 0.95
+        The correlation of every pair of predictors, from 0 to 0.999.
+    lam : float, default 0.1
+        The ridge constant, on the correlation scale.
+    signs : {"alike", "opposed"}, default "alike"
         The true slopes: 1, 0.7 and 0.4, near the first component, or 1, 0 and −1, at right
-        angles to it. A trait.
-    n, seed
-        Rows, and the seed of the draws.
+        angles to it.
+    n : int, default 50
+        The number of rows.
+    seed : int, default 9
+        The seed of the draws.
+
+    Attributes
+    ----------
+    rho : float
+    lam : float
+    signs : str
+    predictors : DataFrame
+    truth : Series
+    errors : DataFrame
+    curve : DataFrame
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    SamplingLab : The same trade, as a cloud of estimates.
+    compare : The three methods on your own data.
+
+    References
+    ----------
+    $hoerl1970
 
     Examples
     --------

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stewart_widgets.datasets.synthetic import EquallyCorrelated
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.pair import Pair, direction
@@ -24,6 +25,7 @@ BOTH = ("rho", "angle")
 SHADOW = style.PALETTE[1]
 
 
+@documented
 class EigenLab(SliderWidget):
     """Combine two predictors with weights that turn, and find the combination that barely varies.
 
@@ -32,12 +34,31 @@ class EigenLab(SliderWidget):
 
     Parameters
     ----------
-    angle
-        θ in degrees, from −90 to 90. A trait.
-    rho
-        The correlation of the two predictors, from 0 to 0.999. A trait.
-    seed
-        The seed of the draws.
+    angle : float, default -45
+        The angle θ in degrees, from −90 to 90.
+    rho : float, default 0.9
+        The correlation of the two predictors, from 0 to 0.999.
+    $lesson_seed
+
+    Attributes
+    ----------
+    angle : float
+    rho : float
+    data : DataFrame
+    variance : float
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    PancakeLab : The same, with three predictors.
+    pcr : Regression without the combinations that barely vary.
 
     Examples
     --------

@@ -8,6 +8,7 @@ import numpy as np
 from stewart_widgets.analysis.diagnostics import diagnose
 from stewart_widgets.analysis.least_squares import ols
 from stewart_widgets.datasets.bundled import load
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import short
 from stewart_widgets.numerics.arrays import Flags, Floats
 from stewart_widgets.numerics.bounds import VIF_LIMIT
@@ -31,6 +32,7 @@ NOTE = (
 )
 
 
+@documented
 class LogitLab(SliderWidget):
     """Make a logistic curve steeper, and watch the weight gather near its boundary.
 
@@ -38,9 +40,26 @@ class LogitLab(SliderWidget):
 
     Parameters
     ----------
-    steepness
+    steepness : float, default 0
         Multiplies the fitted log odds. At 0 all weights are equal, and the VIF is the ordinary
-        one. At 1 it is the logistic model's. A trait.
+        one. At 1, the most, it is the logistic model's.
+
+    Attributes
+    ----------
+    steepness : float
+    vif : float
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    diagnose : Gives the weighted VIFs, with ``family="binomial"``.
 
     Examples
     --------

@@ -10,6 +10,7 @@ from stewart_widgets.analysis.diagnostics import Diagnostics, diagnose
 from stewart_widgets.analysis.ridge_path import ridge
 from stewart_widgets.analysis.summaries import tables
 from stewart_widgets.datasets.bundled import SYNTHETIC_NOTE
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import counted, fixed, short
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.inputs.nsfh import AGES, MISSING_SHARE, RESPONSE, couples
@@ -49,6 +50,7 @@ def _survey(share: float) -> _Survey:
     return _Survey(data, diagnose(data, response=RESPONSE))
 
 
+@documented
 class MissingLab(SliderWidget):
     """Lose some answers and fill them with means: an impossible regression becomes estimable.
 
@@ -58,8 +60,30 @@ class MissingLab(SliderWidget):
 
     Parameters
     ----------
-    missing_share
-        Of the answers about ages and duration, from 0 to 0.3. A trait.
+    missing_share : float, default 0
+        Of the answers about ages and duration, from 0 to 0.3.
+
+    Attributes
+    ----------
+    missing_share : float
+    data : DataFrame
+    diagnostics : Diagnostics
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    nsfh_table : The published table of such a regression.
+
+    References
+    ----------
+    $demaris2004
 
     Examples
     --------

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.numerics.arrays import Floats
@@ -46,6 +47,7 @@ def _columns(rho: float, lam: float) -> dict[str, Floats]:
     }
 
 
+@documented
 class NudgeLab(SliderWidget):
     """Move two correlations with y by +0.01 and −0.01, and watch the slopes.
 
@@ -54,10 +56,31 @@ class NudgeLab(SliderWidget):
 
     Parameters
     ----------
-    rho
-        The correlation of the two predictors, from 0 to 0.995. A trait.
-    lam
-        The ridge constant, on the correlation scale. A trait.
+    rho : float, default 0.995
+        The correlation of the two predictors, from 0 to 0.995.
+    $lesson_lam
+
+    Attributes
+    ----------
+    rho : float
+    lam : float
+    slopes : DataFrame
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    TableLab : Changes a correlation in a published table.
+
+    References
+    ----------
+    $demaris2004
 
     Examples
     --------

@@ -10,6 +10,7 @@ from stewart_widgets.analysis.diagnostics import Diagnostics, diagnose
 from stewart_widgets.analysis.ridge_fit import RidgeFit
 from stewart_widgets.analysis.ridge_path import ridge
 from stewart_widgets.datasets.synthetic import EquallyCorrelated
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.numerics.pair import Pair
 from stewart_widgets.views.plots import style
@@ -29,6 +30,7 @@ MEAN_STOPS = np.arange(11) / 2
 BOTH = ("rho", "mean")
 
 
+@documented
 class OverviewLab(SliderWidget):
     """Two predictors, their slopes against the truth, and VIF beside the Stewart index k².
 
@@ -37,12 +39,38 @@ class OverviewLab(SliderWidget):
 
     Parameters
     ----------
-    rho
-        The correlation of the two predictors, from 0 to 0.99. A trait.
-    mean
-        The mean of both, from 0 to 5; each has sd 1. A trait.
-    seed
+    rho : float, default 0.95
+        The correlation of the two predictors, from 0 to 0.99.
+    mean : float, default 2
+        The mean of both, from 0 to 5; each has sd 1.
+    seed : int, default 13
         The seed of the draws.
+
+    Attributes
+    ----------
+    rho : float
+    mean : float
+    data : DataFrame
+    truth : Series
+    fit : RidgeFit
+    diagnostics : Diagnostics
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    CorrelationLab : More on the correlation.
+    InterceptLab : More on the mean.
+
+    References
+    ----------
+    $stewart1987
 
     Examples
     --------

@@ -8,6 +8,7 @@ from matplotlib.patches import Polygon
 
 from stewart_widgets.analysis.diagnostics import Diagnostics, diagnose
 from stewart_widgets.datasets.synthetic import EquallyCorrelated
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.geometry import seen_from, with_correlations
@@ -32,6 +33,7 @@ ELEVATION = float(np.degrees(np.arctan(np.cos(np.radians(EDGE_ON - 45)))))
 REACH = 3.3
 
 
+@documented
 class PancakeLab(SliderWidget):
     """Flatten a cloud of three predictors, and turn it until the dependency shows.
 
@@ -40,12 +42,30 @@ class PancakeLab(SliderWidget):
 
     Parameters
     ----------
-    turn
-        The direction of the eye round the x3 axis, from 0 to 360 degrees. A trait.
-    r_squared
-        The R² of x3 on x1 and x2, from 0 to 0.999. A trait.
-    seed
-        The seed of the draws.
+    turn : float, default 150
+        The direction of the eye round the x3 axis, from 0 to 360 degrees.
+    r_squared : float, default 0.99
+        The R² of x3 on x1 and x2, from 0 to 0.999.
+    $lesson_seed
+
+    Attributes
+    ----------
+    turn : float
+    r_squared : float
+    data : DataFrame
+    diagnostics : Diagnostics
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    EigenLab : The same, with two predictors.
 
     Examples
     --------

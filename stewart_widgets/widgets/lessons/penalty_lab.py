@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.patches import Polygon
 
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.pair import Pair, direction
@@ -45,6 +46,7 @@ def _contour(rho: float, radius: float) -> Floats:
     return ellipse_outline(LEAST_SQUARES, Pair(rho).slope_covariance(0), radius, 73)
 
 
+@documented
 class PenaltyLab(SliderWidget):
     """Shrink a circle round zero, and find the best fit that it still holds.
 
@@ -53,10 +55,32 @@ class PenaltyLab(SliderWidget):
 
     Parameters
     ----------
-    lam
-        The ridge constant, on the correlation scale. A trait.
-    rho
-        The correlation of the two predictors, from 0 to 0.99. A trait.
+    lam : float, default 0.2
+        The ridge constant, on the correlation scale.
+    rho : float, default 0.9
+        The correlation of the two predictors, from 0 to 0.99.
+
+    Attributes
+    ----------
+    lam : float
+    rho : float
+    slopes : Series
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    BiasVarianceLab : What the shrinking gains and costs.
+
+    References
+    ----------
+    $hoerl1970
 
     Examples
     --------

@@ -8,6 +8,7 @@ from matplotlib.patches import Polygon
 
 from stewart_widgets.datasets.synthetic import EquallyCorrelated
 from stewart_widgets.errors import StewartError
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.geometry import seen_from
@@ -34,6 +35,7 @@ RULINGS = np.linspace(CORNERS[[0, 3]], CORNERS[[1, 2]], 7)[1:-1]
 FIT = style.PALETTE[1]
 
 
+@documented
 class PlaneLab(SliderWidget):
     """Draw sample after sample, and watch the least-squares plane rock on the ridge of points.
 
@@ -42,12 +44,30 @@ class PlaneLab(SliderWidget):
 
     Parameters
     ----------
-    sample
-        Which of the 20 samples to show. A trait.
-    rho
-        The correlation of the two predictors, from 0 to 0.99. A trait.
-    seed
-        The seed of the predictors and the noise.
+    sample : int, default 1
+        Which of the 20 samples to show.
+    rho : float, default 0.95
+        The correlation of the two predictors, from 0 to 0.99.
+    $lesson_seed
+
+    Attributes
+    ----------
+    sample : float
+    rho : float
+    data : DataFrame
+    estimates : DataFrame
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    SamplingLab : The estimates of many samples at once.
 
     Examples
     --------

@@ -12,6 +12,7 @@ from stewart_widgets import limits
 from stewart_widgets.analysis.dependencies import no_least_squares
 from stewart_widgets.analysis.summaries import tables
 from stewart_widgets.errors import StewartError, unknown_name, whole_number
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.inputs.design import as_design
 from stewart_widgets.numerics.arrays import Floats
@@ -32,23 +33,52 @@ ABOUT_VIF = (3, 5)
 FAINTEST = 1e-3  # how far below a floor of 1 the axis goes
 
 
+@documented
 class PropositionLab(SliderWidget):
     """Watch one proposition of Rodríguez Sánchez et al. (2021) hold for a column as λ slides.
 
+    No response is needed.
+
     Parameters
     ----------
-    number
-        1: k²(λ) leaves k² with no jump. 2: it falls, unless the column is orthogonal to the
-        rest. 3: it stays at or above 1, unlike Marquardt's VIF. 4: the terms a(λ) and b(λ).
-        5: its gap from the VIF of the stacked matrix.
-    data, formula, response, weights, intercept
-        As for `Design`. No response is needed, and there must be no exact dependency.
-    column
+    number : {1, 2, 3, 4, 5}
+        The proposition.
+
+        1. k²(λ) leaves k² with no jump.
+        2. It falls, unless the column is orthogonal to the rest.
+        3. It stays at or above 1, unlike Marquardt's VIF.
+        4. The terms a(λ) and b(λ).
+        5. Its gap from the VIF of the stacked matrix.
+    $linear_model
+    column : str, optional
         By default the predictor with the largest VIF. 1, 2 and 4 also take "Intercept".
-    lam
-        The first λ; by default a round value near the smallest eigenvalue. A trait.
-    scaling
-        As for `ridge`, but with the intercept in by default. A trait, with a switch.
+    lam : float, optional
+        The first λ; by default a round value near the smallest eigenvalue.
+    scaling : {"unit_length", "correlation", "raw"}, default "unit_length"
+        Of X before λ is added. "correlation" centres X and sets the intercept aside.
+
+    Attributes
+    ----------
+    lam : float
+    scaling : str
+    values : Series
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    StewartError
+        If the model has an exact dependency or over 200 predictors, or an argument is unsuitable.
+
+    See Also
+    --------
+    plots.stewart_trace : The trace of k²(λ) for every column.
+
+    References
+    ----------
+    $rodriguez2021
 
     Examples
     --------

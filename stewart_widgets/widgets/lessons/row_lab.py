@@ -9,6 +9,7 @@ from stewart_widgets.analysis.diagnostics import diagnose
 from stewart_widgets.analysis.least_squares import OLSFit, ols
 from stewart_widgets.analysis.summaries import tables
 from stewart_widgets.datasets.bundled import load
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, short
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.numerics.arrays import Floats
@@ -30,6 +31,7 @@ NOTE = (
 )
 
 
+@documented
 class RowLab(SliderWidget):
     """Correct one row of Davis's data step by step, and watch the slopes and the VIFs.
 
@@ -37,8 +39,29 @@ class RowLab(SliderWidget):
 
     Parameters
     ----------
-    height
-        Of row 11, from 57 (as typed) to 166 (corrected). Her weight moves the other way. A trait.
+    height : float, default 57
+        Of row 11, from 57 (as typed) to 166 (corrected). Her weight moves the other way.
+
+    Attributes
+    ----------
+    height : float
+    fit : OLSFit
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    plots.influence : Finds such a row in your own data.
+
+    References
+    ----------
+    $davis1990
 
     Examples
     --------

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stewart_widgets.datasets.synthetic import EquallyCorrelated
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed, percent
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.numerics.arrays import Floats
@@ -24,6 +25,7 @@ MOST_RHO = 0.99
 COMBINATIONS = {"b1": (1, 0), "b2": (0, 1), "b1 + b2": (1, 1), "b1 − b2": (1, -1)}
 
 
+@documented
 class SamplingLab(SliderWidget):
     """Repeat a study 1,000 times, with the same two predictors and fresh noise.
 
@@ -32,12 +34,31 @@ class SamplingLab(SliderWidget):
 
     Parameters
     ----------
-    rho
-        The correlation of the two predictors, from 0 to 0.99. A trait.
-    lam
-        The ridge constant, on the correlation scale. A trait.
-    seed
-        The seed of the predictors and the noise.
+    rho : float, default 0.95
+        The correlation of the two predictors, from 0 to 0.99.
+    $lesson_lam
+    $lesson_seed
+
+    Attributes
+    ----------
+    rho : float
+    lam : float
+    data : DataFrame
+    truth : Series
+    estimates : DataFrame
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    PlaneLab : One sample at a time, in three dimensions.
+    plots.ellipses : The same spread, for your own data.
 
     Examples
     --------

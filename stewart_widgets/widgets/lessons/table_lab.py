@@ -8,6 +8,7 @@ import pandas as pd
 from stewart_widgets.analysis.diagnostics import diagnose
 from stewart_widgets.analysis.least_squares import ols
 from stewart_widgets.datasets import kerckhoff
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.inputs.design import Design
@@ -41,6 +42,7 @@ def _values(rho: float) -> pd.DataFrame:
     return values.loc[ROWS]
 
 
+@documented
 class TableLab(SliderWidget):
     """Change one correlation in Kerckhoff's (1974) table, and fit its regression again.
 
@@ -49,9 +51,30 @@ class TableLab(SliderWidget):
 
     Parameters
     ----------
-    rho
-        The correlation of the father's education and occupation, from 0 to 0.99. The published
-        value is 0.611. A trait.
+    rho : float, default 0.611
+        The correlation of the father's education and occupation, from 0 to 0.99. It starts at the
+        published value.
+
+    Attributes
+    ----------
+    rho : float
+    values : DataFrame
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    Design.from_correlation : Analyses any published table.
+
+    References
+    ----------
+    $kerckhoff1974
 
     Examples
     --------

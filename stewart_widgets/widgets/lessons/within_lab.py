@@ -8,6 +8,7 @@ import pandas as pd
 from stewart_widgets.analysis.diagnostics import diagnose
 from stewart_widgets.analysis.least_squares import ols
 from stewart_widgets.datasets.bundled import load
+from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.numbers import fixed
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.numerics.arrays import Floats
@@ -29,6 +30,7 @@ NOTE = (
 )
 
 
+@documented
 class WithinLab(SliderWidget):
     """Remove the differences between firms step by step, as fixed effects do at once.
 
@@ -36,9 +38,30 @@ class WithinLab(SliderWidget):
 
     Parameters
     ----------
-    removed
+    removed : float, default 0
         The share of each firm's distance from the overall mean that is removed. At 0 the slopes
-        are those of ordinary least squares, and at 1 those with fixed effects. A trait.
+        are those of ordinary least squares, and at 1 those with fixed effects.
+
+    Attributes
+    ----------
+    removed : float
+    values : DataFrame
+
+    Methods
+    -------
+    $widget_methods
+
+    Raises
+    ------
+    $bad_setting
+
+    See Also
+    --------
+    diagnose : Absorbs the fixed effects after a bar in its formula.
+
+    References
+    ----------
+    $kleiber2010
 
     Examples
     --------
