@@ -4,10 +4,12 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from stewart_widgets.errors import StewartError, unknown_name
 from stewart_widgets.formatting.numbers import superscript
+from stewart_widgets.formatting.tables import Cell, Table
 from stewart_widgets.inputs.design import Design
 
 Labels = Mapping[Any, str]
@@ -112,6 +114,22 @@ class Naming:
         labelled = self._column(name, name, factors)
         return name if labelled == Naming(None)._column(name, name, factors) else labelled
 
+    def table(self, table: Table) -> Table:
+        """With the names in its labels, headings and cells as they are printed."""
+        if not (self._labels or self._printed):
+            return table
+        # Where the rows are variables, a heading such as "p" is not the variable p.
+        header = table.header if table.corner in ("variable", "term") else map(self, table.header)
+        columns = [[*map(self._listing, column)] for column in table.columns]
+        return replace(table, labels=[*map(self, table.labels)], header=[*header], columns=columns)
+
+    def _listing(self, cell: Cell) -> Cell:
+        if cell.value is not None:
+            return cell
+        is_name = self(cell.text) != cell.text
+        parts = [cell.text] if is_name else re.split("(, | and )", cell.text)
+        return cell._replace(text="".join(map(self, parts)))
+
     def _factors(self, factors: Sequence[str]) -> list[str]:
         return [self._factor(each, in_product=len(factors) > 1) for each in factors]
 
@@ -142,3 +160,6 @@ class Naming:
             each + (f": {level}" if level else "")
             for each, level in zip(self._factors(factors), levels, strict=True)
         )
+
+
+AS_WRITTEN = Naming(None)

@@ -7,6 +7,7 @@ from stewart_widgets.analysis.ridge_fit import RidgeFit
 from stewart_widgets.analysis.summaries import fits, tables
 from stewart_widgets.formatting.tables import Table
 from stewart_widgets.numerics.arrays import Floats, Positions
+from stewart_widgets.views.naming import AS_WRITTEN, Naming
 from stewart_widgets.views.plots.lines import Cursor, LabelledLines
 from stewart_widgets.widgets.engine.base import Between
 from stewart_widgets.widgets.engine.blocks import Block, LiveTable, Reading
@@ -57,17 +58,22 @@ def diagnostic_blocks(
     fit_at: Callable[..., RidgeFit],
     shown: Positions,
     when: When | None = None,
+    name: Naming = AS_WRITTEN,
 ) -> list[Block]:
     """The reading, k² and VIF, then condition indices with variance proportions."""
 
     def proportions(*values: float) -> Table:
         fit = fit_at(*values)
-        return tables.proportions_table(
-            fit.design, fit.scaling, shown, fit.lam, spectrum=fit.shrinkage.spectrum
+        spectrum = fit.shrinkage.spectrum
+        return name.table(
+            tables.proportions_table(fit.design, fit.scaling, shown, fit.lam, spectrum=spectrum)
         )
 
+    def indices(*values: float) -> Table:
+        return name.table(fits.index_table(fit_at(*values), shown))
+
     return [
-        Reading(sliders, lambda *values: fits.reading(fit_at(*values)), when),
-        LiveTable(sliders, lambda *values: fits.index_table(fit_at(*values), shown), when),
+        Reading(sliders, lambda *values: fits.reading(fit_at(*values), name), when),
+        LiveTable(sliders, indices, when),
         LiveTable(sliders, proportions, when),
     ]

@@ -20,6 +20,7 @@ from stewart_widgets.numerics.arrays import Floats, Positions
 from stewart_widgets.numerics.bounds import VIF_LIMIT
 from stewart_widgets.numerics.search import round_grid
 from stewart_widgets.numerics.spectrum import Scaling
+from stewart_widgets.views.naming import AS_WRITTEN, Labels, Naming
 from stewart_widgets.views.plots import traces
 from stewart_widgets.widgets.engine.base import Contents, OneOf, SliderWidget
 from stewart_widgets.widgets.engine.blocks import Block, LiveTable
@@ -61,6 +62,9 @@ class RidgeExplorer(SliderWidget):
     $vif_limit
     units : {"standardized", "data"}, default "standardized"
         One standardised trace, or a panel for each coefficient, intercept included.
+    labels : dict, optional
+        The printed name of each variable, as for `export`. Even an empty one prints x² for
+        ``I(x**2)``.
 
     Attributes
     ----------
@@ -119,6 +123,7 @@ class RidgeExplorer(SliderWidget):
         thresholds: ThresholdChoice = "simulated",
         vif_limit: float = VIF_LIMIT,
         units: str = "standardized",
+        labels: Labels | None = None,
     ) -> None:
         first = ridge(
             data,
@@ -156,6 +161,7 @@ class RidgeExplorer(SliderWidget):
             lam = min(self._paths[first.scaling].choose(lam), 1e300)
         elif lam is None:
             lam = 0.0 if first.has_zero else 0.01
+        self._labels = labels
         super().__init__(lam=lam, scaling=first.scaling, units=units)
 
     @property
@@ -189,7 +195,7 @@ class RidgeExplorer(SliderWidget):
                 )
                 for number, (rule, lam) in enumerate(rules.items(), 1)
             ]
-            blocks += _blocks(path, shown, list(rules.values()))
+            blocks += _blocks(path, shown, list(rules.values()), self._labels)
         controls: list[Slider | Switch] = [
             Slider("lam", LAMBDA, self.path.lams.tolist(), jumps, "λ by rule"),
             Switch("scaling", "Scaling", {name: SCALING_LABELS[name] for name in self._paths}),
@@ -210,7 +216,10 @@ def _shared_stops(paths: list[RidgePath]) -> Floats:
     return np.r_[0.0, grid] if every.min() == 0 else grid
 
 
-def _blocks(path: RidgePath, shown: Positions, rules: list[float]) -> list[Block]:
+def _blocks(
+    path: RidgePath, shown: Positions, rules: list[float], labels: Labels | None
+) -> list[Block]:
+    printed = AS_WRITTEN if labels is None else Naming(labels, path.design)
     fit_at = lru_cache(maxsize=256)(path.at)
     when, scaled = {"scaling": path.scaling}, tables.scaling_name(path.design, path.scaling)
 
@@ -219,17 +228,19 @@ def _blocks(path: RidgePath, shown: Positions, rules: list[float]) -> list[Block
     )
     values = path.standardized.iloc[:, shown]
     traces.linear_y(trace.ax, values.to_numpy(), headroom=0.18)
-    lines = traces.draw_coefficients(trace.ax, path, values, traces.standardised_label(path))
+    lines = traces.draw_coefficients(
+        trace.ax, path, values, traces.standardised_label(path), labels=labels
+    )
     follow_lines(trace, lines, ["lam"], lambda lam: fit_at(lam).standardized.to_numpy()[shown])
     for mark, lam in zip(traces.draw_rule_marks(trace.ax, rules), rules, strict=True):
         trace.link(mark, "lam", lam)
 
     singles = []
     columns = tables.with_intercept(shown, path.intercept)
-    titles = traces.coefficient_titles(path, columns)
+    titles = traces.coefficient_titles(path, columns, labels)
     looks = traces.line_styles(len(shown), path.intercept)
     for column, title, look in zip(columns, titles, looks, strict=True):
-        name = path.design.coefficient_labels[column]
+        name = printed(path.design.coefficient_labels[column])
         single = Panel(
             f"The coefficient of {name} against λ; {scaled}",
             {**when, "units": "data"},
@@ -244,8 +255,11 @@ def _blocks(path: RidgePath, shown: Positions, rules: list[float]) -> list[Block
 
     index = Panel(f"The Stewart index k²(λ) against λ; {scaled}", when)
     rows = tables.with_intercept(shown, path.has_ones)
-    lines = traces.draw_stewart(index.ax, path, shown)
+    lines = traces.draw_stewart(index.ax, path, shown, labels=labels)
     follow_lines(index, lines, ["lam"], lambda lam: fit_at(lam).stewart_values[rows])
 
-    coefficients = LiveTable(["lam"], lambda lam: fits.coefficient_table(fit_at(lam), shown), when)
-    return [trace, *singles, index, coefficients, *diagnostic_blocks(["lam"], fit_at, shown, when)]
+    coefficients = LiveTable(
+        ["lam"], lambda lam: printed.table(fits.coefficient_table(fit_at(lam), shown)), when
+    )
+    diagnostics = diagnostic_blocks(["lam"], fit_at, shown, when, printed)
+    return [trace, *singles, index, coefficients, *diagnostics]

@@ -120,8 +120,10 @@ class Workbench(ListsDocumented, ipywidgets.VBox):
     @property
     def explorer(self) -> RidgeExplorer | None:
         # Made on demand, since it takes longer to draw than all the rest.
-        if self._explorer is None and self.design and self.design.response is not None:
-            self._explorer = RidgeExplorer(self.design, **self._controller.takeaway.sliding)
+        stage = self._controller.session.stage
+        if self._explorer is None and stage and stage.design.response is not None:
+            sliding = self._controller.takeaway.sliding
+            self._explorer = RidgeExplorer(stage.design, labels=stage.labels, **sliding)
             self._explorer.observe(self._follow_ridge, ["lam", "scaling"])
         return self._explorer
 

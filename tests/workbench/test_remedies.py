@@ -1,3 +1,8 @@
+import base64
+import gzip
+import json
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -178,3 +183,17 @@ def test_the_vif_limit_reaches_the_verdict_and_the_script_and_outlives_the_data(
     bench.do("drop", ["thigh"])  # which leaves VIFs of 1.27
     assert "harms triceps and midarm" in bench.text
     assert "sw.diagnose(model, vif_limit=1.2)" in bench.code
+
+
+def test_the_ridge_step_names_variables_as_the_other_steps_do():
+    frame = FAT.rename(columns={"midarm": "mid arm"}).assign(**{"the site": [1, 2] * 10})
+    bench = Bench(frame)
+    bench.choose(response="bodyfat", factors=["the site"])
+    bench.do("average", ["triceps", "thigh"])
+    bench.do("centre", ["mid arm"])
+    bench.do("step", "ridge")
+    packed = re.search('data-stewart-packed="(.*?)"', bench.explorer.html(picture=False))[1]
+    state = json.loads(gzip.decompress(base64.b64decode(packed)))
+    names = {"Average of triceps and thigh", "mid arm - 27.62", "the site: 2", "Intercept"}
+    assert set(re.findall('data-variable="(.*?)"', state["html"])) == names
+    assert not re.search(r"`|\b(I|C|center)\(", plain(state["html"]) + str(state["sources"]))

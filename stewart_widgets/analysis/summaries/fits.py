@@ -1,5 +1,6 @@
 """The tables and sentences of a ridge or principal-component fit."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -92,7 +93,7 @@ def index_table(fit: "RidgeFit", shown: Positions) -> Table:
     return Table.of("Stewart index and VIF", "variable", labels, columns, notes)
 
 
-def reading(fit: "RidgeFit") -> str:
+def reading(fit: "RidgeFit", printed: Callable[[str], str] = str) -> str:
     """One sentence on what this λ has bought and what it has cost."""
     largest = float(fit.stewart_values.max())
     worst = first_largest(fit.stewart_values)
@@ -102,7 +103,7 @@ def reading(fit: "RidgeFit") -> str:
         standing = f"but judged whole its term is within the limit of {short(limit, 3)}"
     index = (
         f"the largest {tables.centred(fit.scaling)}k² is {short(largest, 3)} "
-        f"({fit.design.labels(fit.scaling)[worst]}), "
+        f"({printed(fit.design.labels(fit.scaling)[worst])}), "
         f"{standing}"
     )
     method, explained = fit.design.method, f"{fit_name(fit.design)} is {fixed(fit.r_squared)}"
@@ -115,7 +116,7 @@ def reading(fit: "RidgeFit") -> str:
         sentence += f" ({fixed(fit.at_zero.r_squared)} by {method})"
         q, ordinary = fit.design.model.q, fit.at_zero.coefficients
         flipped = np.flatnonzero(np.sign(ordinary[-q:]) * np.sign(fit.coefficients[-q:]) < 0)
-        if names := [fit.design.predictors[j] for j in flipped]:
+        if names := [printed(fit.design.predictors[j]) for j in flipped]:
             sentence += f"; {listed(names, 2)} {'has' if len(names) == 1 else 'have'} changed sign"
     return f"{sentence}."
 

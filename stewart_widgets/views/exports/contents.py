@@ -1,7 +1,6 @@
 """What an export holds, whichever format it is written in."""
 
 import numbers
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -89,21 +88,7 @@ def _one_table(summary: Summary, number: int) -> Summary:
 
 def _renamed(summary: Summary, name: Naming) -> Summary:
     """In the tables only: sentences and calls to run keep the data's own names."""
-
-    def listing(cell: Cell) -> Cell:
-        if cell.value is not None:
-            return cell
-        is_name = name(cell.text) != cell.text
-        parts = [cell.text] if is_name else re.split("(, | and )", cell.text)
-        return cell._replace(text="".join(map(name, parts)))
-
-    def renamed(table: Table) -> Table:
-        # Where the rows are variables, a heading such as "p" is not the variable p.
-        header = table.header if table.corner in ("variable", "term") else map(name, table.header)
-        columns = [[listing(cell) for cell in column] for column in table.columns]
-        return replace(table, labels=[*map(name, table.labels)], header=[*header], columns=columns)
-
-    return replace(summary, tables=[renamed(table) for table in summary.tables])
+    return replace(summary, tables=[*map(name.table, summary.tables)])
 
 
 def _definitions(design: Design, labels: Labels) -> list[str]:
