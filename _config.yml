@@ -43,9 +43,9 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     autosummary_generate: false
+    napoleon_custom_sections: [[Attributes, params_style], [Methods, params_style]]
     napoleon_google_docstring: false
     napoleon_preprocess_types: true
-    napoleon_use_ivar: true
     napoleon_use_param: false  # or parameters described together each repeat the description
     napoleon_use_rtype: false
     bibtex_reference_style: author_year_round

@@ -3,6 +3,7 @@
 from sphinx.application import Sphinx
 
 MODULES = (
+    "api",
     "citations",
     "execution",
     "exercises",
