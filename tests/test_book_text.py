@@ -11,6 +11,7 @@ from matplotlib import pyplot
 from numpy.testing import assert_allclose
 
 import stewart_widgets as sw
+from stewart_widgets import classroom
 from stewart_widgets.cli.main import stewart
 from stewart_widgets.inputs.nsfh import couples
 
@@ -54,8 +55,8 @@ def test_no_panel_is_named_by_its_side(page):
 def test_the_api_page_has_every_public_name():
     entry = r"^\.\. auto(?:function|class|exception):: (?:stewart_widgets::)?([\w.]+)"
     public = {*sw.__all__, *(f"plots.{name}" for name in sw.plots.__all__)} - {"plots"}
-    public.add("stewart_widgets.sklearn.VIFSelector")
-    assert set(re.findall(entry, text("reference/api"), re.MULTILINE)) == public
+    expected = [*public, *classroom.__all__, "stewart_widgets.sklearn.VIFSelector"]
+    assert sorted(re.findall(entry, text("reference/api"), re.MULTILINE)) == sorted(expected)
 
 
 def test_the_how_to_runs_from_top_to_bottom(tmp_path, monkeypatch):
