@@ -62,9 +62,7 @@ class RidgeExplorer(SliderWidget):
     $vif_limit
     units : {"standardized", "data"}, default "standardized"
         One standardised trace, or a panel for each coefficient, intercept included.
-    labels : dict, optional
-        The printed name of each variable, as for `export`. Even an empty one prints x² for
-        ``I(x**2)``.
+    $labels
 
     Attributes
     ----------
