@@ -63,6 +63,7 @@ class RidgeExplorer(SliderWidget):
     units : {"standardized", "data"}, default "standardized"
         One standardised trace, or a panel for each coefficient, intercept included.
     $labels
+        Even an empty dict prints x² for ``I(x**2)``.
 
     Attributes
     ----------
