@@ -161,6 +161,20 @@ def test_word_holds_the_published_table(tmp_path):
     assert "λ = 0.02" in notes.text
 
 
+def test_word_lines_numbers_up_on_their_decimal_points(tmp_path):
+    frame = pd.DataFrame({"value": [123456.0, 1.5, -0.0023, 1e-7]})
+    table = docx.Document(sw.export(frame, tmp_path / "t.docx")).tables[0]
+    whole, *rest = (cell.paragraphs[0] for cell in table.columns[1].cells[1:])
+    assert [each.text for each in (whole, *rest)] == ["123,456", "1.500", "−0.002300", "1.000×10⁻⁷"]
+    stops = {(s.alignment.name, s.position.pt) for p in rest for s in p.paragraph_format.tab_stops}
+    ((kind, point),) = stops
+    assert kind == "DECIMAL"
+    inside = table.columns[1].width.pt - 2 * 5.4  # Word's own margins in a cell
+    assert inside - whole.paragraph_format.right_indent.pt == pytest.approx(point, abs=0.1)
+    # Times at 10 points: a digit is 5 wide, and a point or a comma 2.5.
+    assert 6 * 5 + 2.5 < point < inside - (6 * 5 + 2.5)
+
+
 def test_word_keeps_every_name_and_cell(tmp_path):
     vif = sw.diagnose(awkward(HOSTILE), response="y").vif
     assert [row[0] for row in word_rows(sw.export(vif, tmp_path / "a.docx"))[1:]] == HOSTILE

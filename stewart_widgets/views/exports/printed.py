@@ -1,7 +1,8 @@
 """What LaTeX and Word share: how a summary is set on paper."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from stewart_widgets.formatting.numbers import typeset
@@ -51,14 +52,24 @@ def hanging(cell: Cell) -> float:
     return 0.5 * len(number_and_stars(cell)[1]) + 0.7 * len(MARKS[cell.flag])
 
 
-def widths(table: Table, line: float) -> list[float]:
-    """The ems of each column, names first. Numbers get what they need, and words share the rest."""
+def from_point(cell: Cell) -> float:
+    """The ems that a cell takes from its decimal point, or from where that would be."""
+    number = "" if cell.value is None else number_and_stars(cell)[0]
+    return ems(re.sub(r"^[^.×%]*", "", number)) + hanging(cell)
+
+
+def widths(table: Table, line: float, after: Callable[[Cell], float] = hanging) -> list[float]:
+    """The ems of each column, names first. Numbers get what they need, and words share the rest.
+
+    `after` measures the part of a number that stands to the right of where they line up.
+    """
     found, words = [max(map(ems, [table.corner, *table.labels]))], [0]
     for name, column in zip(table.header, table.columns, strict=True):
-        texts = (ems(number_and_stars(cell)[0]) for cell in column)
+        texts = (ems(number_and_stars(cell)[0]) + hanging(cell) - after(cell) for cell in column)
         heading = min(ems(name), HEADING) if len(table.header) > 4 else ems(name)
         words += [len(found)] * is_prose(column)
-        found.append(max([heading, *texts]) + max(map(hanging, column), default=0))
+        body = max(texts, default=0) + max(map(after, column), default=0)
+        found.append(max(body, heading + max(map(hanging, column), default=0)))
     spare = line - sum(found) + sum(found[j] for j in words)
     for left, j in zip(range(len(words), 0, -1), sorted(words, key=found.__getitem__), strict=True):
         found[j] = min(found[j], max(spare / left, LEAST_WORDS))
@@ -66,6 +77,6 @@ def widths(table: Table, line: float) -> list[float]:
     return found
 
 
-def is_crowded(table: Table, line: float) -> bool:
+def is_crowded(table: Table, line: float, after: Callable[[Cell], float] = hanging) -> bool:
     """Whether the table would gain by smaller type."""
-    return sum(widths(table, math.inf)) > line
+    return sum(widths(table, math.inf, after)) > line

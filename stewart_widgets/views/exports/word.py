@@ -1,11 +1,12 @@
 """Summaries as Word documents, with tables ruled as journals rule them."""
 
 import io
+from collections.abc import Sequence
 from typing import Any
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
@@ -15,6 +16,7 @@ from stewart_widgets.formatting.tables import MARKS, Cell, Summary, Table
 from stewart_widgets.formatting.text import printable
 from stewart_widgets.views.exports.contents import is_prose
 from stewart_widgets.views.exports.printed import (
+    from_point,
     hanging,
     is_crowded,
     number_and_stars,
@@ -23,8 +25,8 @@ from stewart_widgets.views.exports.printed import (
     widths,
 )
 
-# In points: the line between margins of an inch, and the padding of a cell.
-MARGIN, LINE, PADDING = 72, 468, 12
+# In points: the line between margins of an inch, and Word's padding on the two sides of a cell.
+MARGIN, LINE, PADDING = 72, 468, 10.8
 SIZES = {"Table Text": 10, "Table Text Small": 8.5}
 
 
@@ -66,32 +68,52 @@ def _rule(row: Any, *sides: str) -> None:
         cell._tc.get_or_add_tcPr().append(borders)
 
 
+class _Numbers:
+    """A column that is `width` points wide, lined up on its decimal points."""
+
+    def __init__(self, column: Sequence[Cell], width: float, size: float) -> None:
+        self._width, self._size = width, size
+        self._tail = max(map(from_point, column), default=0)
+        self._stars = max(map(hanging, column), default=0)
+
+    def align(self, paragraph: Any, cell: Cell) -> None:
+        if cell.value is not None and "." in cell.text:
+            # In a table, a decimal stop needs no tab in the text.
+            point = Pt(self._width - self._size * self._tail)
+            paragraph.tab_stops.add_tab_stop(point, WD_TAB_ALIGNMENT.DECIMAL)
+        else:  # Word and LibreOffice disagree on where a whole number with a mark meets that stop
+            room = self._stars if cell.value is None else self._tail - from_point(cell)
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+            paragraph.right_indent = Pt(self._size * room)
+
+
 def _panel(document: Any, table: Table) -> None:
     room_for_text, (usual, small) = LINE - PADDING * (len(table.header) + 1), SIZES
-    name = small if is_crowded(table, room_for_text / SIZES[usual]) else usual
+    name = small if is_crowded(table, room_for_text / SIZES[usual], from_point) else usual
     size, style = SIZES[name], document.styles[name].style_id
-    rooms = [max(map(hanging, column), default=0) for column in table.columns]
-    left = [True, *map(is_prose, table.columns)]
-    points = [PADDING + size * width for width in widths(table, room_for_text / size)]
+    points = [PADDING + size * width for width in widths(table, room_for_text / size, from_point)]
     stretch = min(max(LINE / sum(points), 1), 1.8)
     grid = document.add_table(0, len(points))
     grid.autofit = False
     for column, width in zip(grid.columns, points, strict=True):
         column.width = Pt(width * stretch)
+    sides = [None] + [
+        None if is_prose(column) else _Numbers(column, width * stretch - PADDING, size)
+        for column, width in zip(table.columns, points[1:], strict=True)
+    ]
     lines = [[Cell(name) for name in (table.corner, *table.header)]]
     lines += ([Cell(label), *row] for label, row in table.rows())
     for i, line in enumerate(lines):
         row = grid.add_row()
         row._tr.get_or_add_trPr().extend(map(_element, ["cantSplit", *["tblHeader"] * (i == 0)]))
-        for place, cell, room, is_left in zip(row.cells, line, [0, *rooms], left, strict=True):
+        for place, cell, side in zip(row.cells, line, sides, strict=True):
             paragraph = place.paragraphs[0]
             paragraph._p.style = style  # by name, every style would be searched for each cell
             paragraph.add_run(printable("".join(number_and_stars(cell))))
             if mark := MARKS[cell.flag]:
                 paragraph.add_run(mark).font.superscript = True
-            if not is_left:
-                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-                paragraph.paragraph_format.right_indent = Pt(size * (room - hanging(cell)))
+            if side:
+                side.align(paragraph.paragraph_format, cell)
             if i < 2 or i >= len(lines) - table.foot - 2:
                 paragraph.paragraph_format.keep_with_next = True
         above, below = i in (0, len(lines) - table.foot), i in (0, len(lines) - 1)
