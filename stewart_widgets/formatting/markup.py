@@ -6,10 +6,13 @@ from pathlib import Path
 
 from stewart_widgets.formatting.tables import Cell, Summary, Table
 
+SCROLLING = Path(__file__).with_name("scrolling.css")
+
 
 @cache
 def table_style() -> str:
-    return Path(__file__).with_name("tables.css").read_text(encoding="utf-8")
+    sheets = SCROLLING, Path(__file__).with_name("tables.css")
+    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 def escaped(text: str) -> str:

@@ -67,6 +67,7 @@ def open_page(page, url):
             document.querySelectorAll("article details").forEach(fold => { fold.open = true; });
             document.querySelectorAll(".toggle-hidden .toggle-button").forEach(b => b.click());
             await document.fonts.ready;
-            await Promise.allSettled(document.getAnimations().map(moving => moving.finished));
+            const timed = document.getAnimations().filter(a => a.timeline === document.timeline);
+            await Promise.allSettled(timed.map(moving => moving.finished));
         }"""
     )

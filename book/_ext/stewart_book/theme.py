@@ -7,6 +7,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx_exercise.nodes import solution_node
 
+from stewart_widgets.formatting.markup import SCROLLING
+
 LONGEST_UNBROKEN = 22  # characters of TeX
 NESTING = re.compile(r"([{(]|\\left\b|\\begin\b)|([})]|\\right\b|\\end\b)")
 BEFORE_EQUALS = re.compile(r"\s(?==\s)")
@@ -55,7 +57,13 @@ def let_equations_wrap(app: Sphinx, doctree: nodes.document) -> None:
             formula.parent.replace(formula, spaced)
 
 
+def add_scrolling_cue(app: Sphinx) -> None:
+    app.config.html_static_path.append(str(SCROLLING))
+    app.add_css_file(SCROLLING.name)
+
+
 def setup(app: Sphinx) -> None:
+    app.connect("builder-inited", add_scrolling_cue)
     app.connect("html-page-context", drop_thebe, priority=900)
     app.connect("doctree-read", let_equations_wrap)
     app.connect("doctree-resolved", unlink_solution_titles)

@@ -19,6 +19,7 @@ from stewart_widgets.classroom.pages.labs import lab_html
 from stewart_widgets.classroom.pages.prose import SCROLLER, prose_html
 from stewart_widgets.classroom.problem import Exercise, Problem, Problems
 from stewart_widgets.classroom.questions import NOT_A_NUMBER, Choice, Number, Question, Written
+from stewart_widgets.formatting.markup import SCROLLING
 from stewart_widgets.formatting.page import page_html
 
 INSTRUCTIONS = """\
@@ -40,14 +41,16 @@ LIKE_A_NUMBER = r"\s*[+\-−–]?[\d\s.,]*\d[\d\s.,]*([eE][+\-−–]?\d+)?\s*%?
 
 
 @cache
-def _asset(name: str) -> str:
+def _asset(name: str | Path) -> str:
     return (Path(__file__).parent / name).read_text(encoding="utf-8")
 
 
 def _page(title: str, body: Iterable[str], scripts: Iterable[str] = (), style: str = "") -> str:
     code = "".join(f"<script>{_asset(name)}</script>" for name in scripts)
     return page_html(
-        title, f"<h1>{escape(title)}</h1>{''.join(body)}{code}", _asset("page.css") + style
+        title,
+        f"<h1>{escape(title)}</h1>{''.join(body)}{code}",
+        _asset(SCROLLING) + _asset("page.css") + style,
     )
 
 

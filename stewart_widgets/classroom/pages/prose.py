@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-SCROLLER = '<div class="scroll" tabindex="0" role="group" aria-label="Table">'
+SCROLLER = '<div class="scroll sw-scroll" tabindex="0" role="group" aria-label="Table">'
 
 _mathml = lru_cache(maxsize=4096)(convert)
 

@@ -42,7 +42,7 @@ def hint(words: str) -> str:
 
 
 def scrolled(table: str, name: str) -> str:
-    return tag("div", table, class_="scroll", tabindex=0, role="group", aria_label=name)
+    return tag("div", table, class_="scroll sw-scroll", tabindex=0, role="group", aria_label=name)
 
 
 def button(label: str, action: Action, **values: Any) -> str:
