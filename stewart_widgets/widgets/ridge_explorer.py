@@ -22,6 +22,7 @@ from stewart_widgets.numerics.search import round_grid
 from stewart_widgets.numerics.spectrum import Scaling
 from stewart_widgets.views.naming import AS_WRITTEN, Labels, Naming
 from stewart_widgets.views.plots import traces
+from stewart_widgets.views.plots.names import shortened
 from stewart_widgets.widgets.engine.base import Contents, OneOf, SliderWidget
 from stewart_widgets.widgets.engine.blocks import Block, LiveTable
 from stewart_widgets.widgets.engine.controls import Jump, Slider, Switch
@@ -236,10 +237,10 @@ def _blocks(
 
     singles = []
     columns = tables.with_intercept(shown, path.intercept)
-    titles = traces.coefficient_titles(path, columns, labels)
+    names = [*map(printed, path.design.coefficient_labels[columns])]
+    titles = shortened(names, traces.LONGEST_TITLE)
     looks = traces.line_styles(len(shown), path.intercept)
-    for column, title, look in zip(columns, titles, looks, strict=True):
-        name = printed(path.design.coefficient_labels[column])
+    for column, name, title, look in zip(columns, names, titles, looks, strict=True):
         single = Panel(
             f"The coefficient of {name} against λ; {scaled}",
             {**when, "units": "data"},

@@ -17,6 +17,7 @@ from stewart_widgets.views.plots.style import FONT_SIZE, INK, MUTED
 
 LEADER_POINTS = 9.0
 WIDEST_GUTTER, ROOMY_GUTTER = 0.36, 0.52
+NARROW_POINTS = 240  # a widget's axes, whose ticks a roomy gutter would crowd
 CURSOR_TOP = 0.92  # clear of the numbers that mark the rules
 
 
@@ -42,7 +43,8 @@ class LabelledLines:
         self._end = int(x.argmax() if on_right else x.argmin())
         self._size = FONT_SIZE if len(names) <= 8 else FONT_SIZE - 1.5
         width, letter = style.width_in_points(ax), 0.56 * self._size
-        room = int(((ROOMY_GUTTER if roomy else WIDEST_GUTTER) * width - LEADER_POINTS) / letter)
+        share = ROOMY_GUTTER if roomy and width > NARROW_POINTS else WIDEST_GUTTER
+        room = int((share * width - LEADER_POINTS) / letter)
         shown = shortened(names, max(room, 8))
         widest = max(style.text_width(label, self._size) for label in shown)
         gutter = (widest + LEADER_POINTS + 4) / width
