@@ -45,7 +45,9 @@ def write_files(
     for target in targets:
         if target.is_dir():
             raise StewartError(f"Cannot write {target}: it is a folder.")
-    unwanted = [folder / name for name in remove if (folder / name).is_file()]
+    unwanted = [
+        (folder / name).parent.resolve() / name.name for name in remove if (folder / name).is_file()
+    ]
     _put_in_place(targets, unwanted, make_folders=True)
 
 

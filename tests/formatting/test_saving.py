@@ -90,3 +90,11 @@ def test_permissions_and_links_survive(old):
     write_file(link, "new", overwrite=True)
     assert link.is_symlink() and old.read_bytes() == b"new"
     assert old.stat().st_mode & 0o777 == 0o600
+
+
+def test_files_are_replaced_and_removed_together_in_a_relative_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder, stays, goes = Path("course"), Path("stays.txt"), Path("goes.txt")
+    write_files(folder, {stays: "old", goes: "old"}, overwrite=False)
+    write_files(folder, {stays: "new"}, overwrite=True, remove=[goes])
+    assert {file.name: file.read_text() for file in folder.iterdir()} == {"stays.txt": "new"}
