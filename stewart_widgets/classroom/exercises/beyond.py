@@ -159,7 +159,7 @@ def within_the_firms(draw: Draw) -> Problem:
     rows = panel["firm"].isin(firms[:FIRMS]) & panel["year"].isin(years[:YEARS])
     data = panel.loc[rows, ["firm", "value", "capital", "invest"]].reset_index(drop=True)
     fit = ols(data, "invest ~ value + capital | firm")
-    pooled = ols(data.drop(columns="firm"), response="invest").coef["capital"]
+    pooled = ols(data.iloc[:, 1:], response="invest").coef["capital"]
     share, slope = fit.design.within_share["value"], fit.coef["capital"]
     return Problem(
         statement=f"""

@@ -23,7 +23,7 @@ def _some_women(draw: Draw) -> pd.DataFrame:
 @chapter.exercise("compute", "The same diagnosis from fewer women?")
 def fewer_women(draw: Draw) -> Problem:
     data, name = _some_women(draw), draw.one_of(["triceps", "thigh", "midarm"])
-    predictors = data.drop(columns="bodyfat")
+    predictors = data.iloc[:, :-1]
     fit = ols(data, response="bodyfat")
     diagnosis = diagnose(fit.design)
     return Problem(
@@ -71,8 +71,10 @@ def steady_predictions(draw: Draw) -> Problem:
     path = ridge(data, response="bodyfat")
     fit, ordinary, too_much = (path.at(each) for each in (lam, 0, lam * KEPT))
     row, extra = draw.whole(0, KEPT - 1), draw.between(2, 6, 2)
-    woman = data.iloc[[row]]
-    prediction, plain = (each.predict(woman).iloc[0] for each in (fit, ordinary))
+    *woman, measured = data.to_numpy()[row]
+    prediction, plain, shrunk = (
+        np.dot(each.coef, [1, *woman]) for each in (fit, ordinary, too_much)
+    )
     change, plain_change = (extra * each.coef["thigh"] for each in (fit, ordinary))
     return Problem(
         statement=rf"""{SOURCE} Regress `bodyfat` on the other three columns by ridge, with
@@ -88,14 +90,9 @@ def steady_predictions(draw: Draw) -> Problem:
                 prediction,
                 {
                     "You left out the intercept.": prediction - fit.coef["Intercept"],
-                    "That is her measured value.": woman["bodyfat"].iloc[0],
+                    "That is her measured value.": measured,
                 },
-            ).also(
-                {
-                    common.LEAST_SQUARES: plain,
-                    common.N_TIMES_LAMBDA: too_much.predict(woman).iloc[0],
-                }
-            ),
+            ).also({common.LEAST_SQUARES: plain, common.N_TIMES_LAMBDA: shrunk}),
             Number(
                 "change",
                 f"By how much does the prediction change if thigh alone rises by {extra:g}?",
@@ -135,7 +132,7 @@ def steady_predictions(draw: Draw) -> Problem:
 def joint_test(draw: Draw) -> Problem:
     data = _some_women(draw)
     fit = ols(data, response="bodyfat")
-    f, t, spare = fit.f_statistic, fit.t_values.iloc[1:].abs().max(), KEPT - 4
+    f, t, spare = fit.f_statistic, np.abs(fit.t_values.to_numpy()[1:]).max(), KEPT - 4
     return Problem(
         statement=f"{SOURCE} Regress `bodyfat` on the other three columns by least squares.",
         data=data,
@@ -183,7 +180,7 @@ def joint_test(draw: Draw) -> Problem:
 
 @chapter.exercise("compute", "What is left of a measurement")
 def what_is_left(draw: Draw) -> Problem:
-    data = _some_women(draw).drop(columns="bodyfat")
+    data = _some_women(draw).iloc[:, :-1]
     name, other, _ = draw.shuffled(data.columns.tolist())
     sd, vif = data[name].std(), diagnose(data).vif[name]
     left, beside_one = sd / np.sqrt([vif, common.pair_vif(data[name], data[other])])

@@ -133,7 +133,7 @@ def stack_the_rows(draw: Draw) -> Problem:
             Build $X$ from a column of ones and the synthetic predictors in `data`, and scale each
             column to unit length without centring. Stack it on $\sqrt\lambda\, I$, with
             $\lambda = {lam}$. Then regress the stacked column of {name} on the other three.""",
-        data=data.drop(columns="y"),
+        data=data.iloc[:, :-1],
         questions=[
             Number(
                 "stewart",

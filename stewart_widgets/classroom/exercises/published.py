@@ -17,6 +17,7 @@ from stewart_widgets.inputs.design import Design
 from stewart_widgets.numerics.pair import Pair
 
 chapter = Chapter("published")
+_CORRELATIONS = kerckhoff.correlations().to_numpy()
 
 
 def _slope(r: float, first: float, second: float) -> float:
@@ -28,16 +29,17 @@ def from_the_table(draw: Draw) -> Problem:
     response = draw.one_of(kerckhoff.NAMES[-3:])
     names = draw.shuffled([name for name in kerckhoff.NAMES if name != response])[:3]
     n, chosen = draw.whole(60, 400), [*names, response]
-    table = kerckhoff.correlations().loc[chosen, chosen]
-    R, r = table.to_numpy()[:3, :3], table.to_numpy()[:3, 3]
-    fit = ols(Design.from_correlation(table, n=n, response=response))
-    b, se, vif = fit.coef[names].to_numpy(), fit.se[names[0]], diagnose(fit.design).vif[names[0]]
+    places = [*map(kerckhoff.NAMES.index, chosen)]
+    table = _CORRELATIONS[np.ix_(places, places)]
+    R, r = table[:3, :3], table[:3, 3]
+    fit = ols(Design.from_correlation(table, n=n, names=chosen, response=response))
+    b, se, vif = fit.standardized.to_numpy(), fit.se[names[0]], diagnose(fit.design).vif[names[0]]
     return Problem(
         statement=f"""
             These correlations are from Kerckhoff's study of {kerckhoff.BOYS} boys. Regress
             {response} on {listed(names)}.""",
         table=pd.DataFrame(
-            [[fixed(each, 3) for each in row] for row in table.to_numpy()],
+            [[fixed(each, 3) for each in row] for row in table],
             pd.Index(chosen, name="variable"),
             chosen,
         ),
