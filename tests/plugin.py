@@ -1,14 +1,30 @@
 """Set-up that the package's doctests need too, and which tests/conftest.py would not reach."""
 
+import gc
+import os
+
 import matplotlib.pyplot as plt
 import pytest
 
 # Not through MPLBACKEND, which notebook kernels would inherit.
 plt.switch_backend("Agg")
+# The tests load many large libraries, and Python would spend a tenth of the run looking through
+# their objects for garbage.
+gc.set_threshold(50_000)
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_xdist_setupnodes():
+    """The workers already fill the cores. They and their kernels inherit these."""
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

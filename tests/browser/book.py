@@ -4,7 +4,7 @@ import subprocess
 import sysconfig
 import threading
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -20,12 +20,22 @@ def page_names():
     return [name.removesuffix(".md") for name in parse_toc_yaml(SOURCE / "_toc.yml")]
 
 
+@cache
+def chapter_names():
+    """The pages that run code."""
+    texts = {name: (SOURCE / f"{name}.md").read_text(encoding="utf-8") for name in page_names()}
+    return [name for name, text in texts.items() if "\nkernelspec:" in text]
+
+
 def build_book(folder, *, source=SOURCE, config=PROJECT / "_config.yml"):
     """Build into `folder` with warnings as errors. Return the folder of pages."""
     program = Path(sysconfig.get_path("scripts")) / "jupyter-book"
     options = ["--config", config, "--path-output", folder, "-W", "--keep-going", "-q"]
     build = subprocess.run(
-        [program, "build", source, *options], capture_output=True, text=True, errors="replace"
+        [program, "build", source, *options],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
     )
     if build.returncode:
         raise RuntimeError(f"The book did not build:\n{build.stderr}")
@@ -66,6 +76,15 @@ def open_page(page, url):
             await window.MathJax?.startup?.promise;
             document.querySelectorAll("article details").forEach(fold => { fold.open = true; });
             document.querySelectorAll(".toggle-hidden .toggle-button").forEach(b => b.click());
+        }"""
+    )
+    settle(page)
+
+
+def settle(page):
+    page.evaluate(
+        """async () => {
+            await new Promise(requestAnimationFrame);
             await document.fonts.ready;
             const timed = document.getAnimations().filter(a => a.timeline === document.timeline);
             await Promise.allSettled(timed.map(moving => moving.finished));

@@ -1,19 +1,27 @@
 """An ordinary Firefox, driven over WebDriver BiDi. Playwright needs a build of its own."""
 
 import json
-import re
 import shutil
 import subprocess
-from contextlib import closing, contextmanager
+import sys
+import time
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import websocket
 
 HOW_TO_GET_IT = "Firefox was not found. Install it (Debian: apt install firefox-esr)."
+PROGRAMS = (
+    "firefox-esr",
+    "firefox",
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    "C:/Program Files/Mozilla Firefox/firefox.exe",
+)
 
 
 def find_firefox():
-    return shutil.which("firefox-esr") or shutil.which("firefox")
+    return next(filter(None, map(shutil.which, PROGRAMS)), None)
 
 
 class Tab:
@@ -61,16 +69,25 @@ class Tab:
         self._perform("pointer", [{"type": "pointerUp", "button": 0}])
 
 
+def _wait_for_address(process, profile):
+    deadline = time.monotonic() + 120
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError, ValueError):  # not yet written
+            server = json.loads(Path(profile, "WebDriverBiDiServer.json").read_bytes())
+            return f"ws://127.0.0.1:{server['ws_port']}/session"
+        time.sleep(0.1)
+    raise RuntimeError("Firefox did not start.")
+
+
 @contextmanager
 def firefox_tab():
     with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         options = ["--headless", "--offline", "--profile", profile, "--remote-debugging-port=0"]
-        with subprocess.Popen(
-            [find_firefox(), *options], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-        ) as process:
+        # On Windows the program is a launcher, which would otherwise end at once.
+        options += ["--wait-for-browser"] * (sys.platform == "win32")
+        with subprocess.Popen([find_firefox(), *options]) as process:
             try:
-                found = (re.search(r"ws://127\.0\.0\.1:\d+", line) for line in process.stderr)
-                address = f"{next(filter(None, found))[0]}/session"
+                address = _wait_for_address(process, profile)
                 connection = websocket.create_connection(address, 120, suppress_origin=True)
                 with closing(connection):
                     yield Tab(connection)

@@ -17,6 +17,7 @@ import requests
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 PANEL = "window.jupyterapp?.shell.currentWidget"
+NOTEBOOKS = "[...window.jupyterapp?.shell.widgets('main') ?? []].filter(each => each.context)"
 USER_SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     # Otherwise outputs below the fold are left out of the page.
@@ -43,9 +44,17 @@ class JupyterServer:
         return name
 
     def open(self, page, name, *, interface="lab"):
-        """Open a notebook without running it, in JupyterLab or (`"notebook"`) Notebook 7."""
-        route = {"lab": f"lab/workspaces/{secrets.token_hex(4)}/tree", "notebook": "notebooks"}
-        page.goto(f"{self.url}{route[interface]}/{name}?token={self.token}")
+        """Open a notebook without running it, in JupyterLab or (`"notebook"`) Notebook 7.
+
+        The page is loaded afresh, unless it holds a JupyterLab with no notebook open.
+        """
+        if interface == "lab" and page.evaluate(f"window.jupyterapp && !{NOTEBOOKS}.length"):
+            self.command(page, "docmanager:open", path=name)
+        else:
+            route = (
+                f"lab/workspaces/{secrets.token_hex(4)}/tree" if interface == "lab" else "notebooks"
+            )
+            page.goto(f"{self.url}{route}/{name}?token={self.token}")
         page.wait_for_function(
             f"""() => {{
                 const kernel = {PANEL}?.sessionContext?.session?.kernel;
@@ -53,6 +62,10 @@ class JupyterServer:
             }}"""
         )
         page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def close_notebooks(self, page):
+        """Without saving them."""
+        page.evaluate(f"() => {NOTEBOOKS}.forEach(each => each.dispose())")
 
     def run(self, page, cells, *, interface="lab"):
         """Write a notebook, open it and run every cell. Return its name."""
@@ -111,7 +124,7 @@ def jupyter_server():
         }
         environment = os.environ | {key: str(home / name) for key, name in folders.items()}
         command = [sys.executable, "-m", "jupyterlab"]
-        with (home / "log").open("w") as log:
+        with (home / "log").open("wb") as log:
             process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         try:
             yield JupyterServer(_wait_for_address(process, home), token, home / "root")

@@ -1,9 +1,14 @@
 """What can be wrong with an open page. Each check returns a list of faults, empty when sound."""
 
-from axe_playwright_python.sync_playwright import Axe
+from pathlib import Path
+
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 PHONE = {"width": 360, "height": 740}
+SERIOUS = ("serious", "critical")
+ANY_IMPACT = ("minor", "moderate", *SERIOUS)
+ACCESSIBILITY = Path(__file__).with_name("accessibility.js").read_text(encoding="utf-8")
 
 # The drawings and tables of the widget that holds a slider, without the controls' own read-outs.
 PICTURE = """slider => {
@@ -69,16 +74,19 @@ CUT_OFF = """() => [...document.querySelectorAll("article span.math")]
 
 def dead_sliders(page):
     faults = []
-    for slider in page.locator(".stewart-widget input[type=range]:visible").all():
-        before = slider.evaluate(PICTURE)
-        at_the_top = slider.evaluate("slider => +slider.value >= +slider.max")
+    for slider in page.locator(".stewart-widget input[type=range]:visible").element_handles():
+        key = slider.evaluate(
+            f"""slider => {{
+                slider.picture = ({PICTURE})(slider);
+                slider.focus({{ preventScroll: true }});
+                return +slider.value >= +slider.max ? "ArrowLeft" : "ArrowRight";
+            }}"""
+        )
         for _ in range(3):
-            slider.press("ArrowLeft" if at_the_top else "ArrowRight")
+            page.keyboard.press(key)
         try:
             page.wait_for_function(
-                f"([slider, before]) => ({PICTURE})(slider) !== before",
-                arg=[slider.element_handle(), before],
-                timeout=5000,
+                f"slider => ({PICTURE})(slider) !== slider.picture", arg=slider, timeout=5000
             )
         except PlaywrightTimeout:
             faults.append(slider.evaluate("slider => slider.outerHTML"))
@@ -101,11 +109,8 @@ def formulas_cut_off(page):
     return page.evaluate(CUT_OFF)
 
 
-def accessibility_faults(page):
-    violations = Axe().run(page, context="article").response["violations"]
-    return [
-        f"{violation['id']}: {node['html'][:120]} {node['failureSummary']}"
-        for violation in violations
-        if violation["impact"] in ("serious", "critical")
-        for node in violation["nodes"][:3]
-    ]
+def accessibility_faults(page, within="article", *, impacts=SERIOUS, colours_only=False):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    found = page.evaluate(ACCESSIBILITY, {"within": within, "coloursOnly": colours_only})
+    return [fault for impact, fault in found if impact in impacts]

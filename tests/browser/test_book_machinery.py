@@ -4,12 +4,14 @@ import io
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 import yaml
 from playwright.sync_api import expect
 from pypdf import PdfReader
+from stewart_book import stamp
 
 from book._ext.print_book import print_book
 from tests.browser import page_checks
@@ -39,6 +41,29 @@ def sample(tmp_path_factory):
     return build_book(**copy_sample(tmp_path_factory.mktemp("sample")))
 
 
+@pytest.fixture(scope="module")
+def probed(tmp_path_factory):
+    """The sample with a repository's address, and a copy of the package that it can ask."""
+    folder = tmp_path_factory.mktemp("probed")
+    package = shutil.copytree(PROJECT / "stewart_widgets", folder / "source" / "stewart_widgets")
+    (module := package / "probe.py").write_text("answer = 1111", encoding="utf-8")
+    arguments = copy_sample(folder, "https://github.com/OWNER/NAME")
+    with (arguments["source"] / "index.md").open("a", encoding="utf-8") as chapter:
+        chapter.write("\nAnswer {eval}`__import__('stewart_widgets.probe').probe.answer`.\n")
+        chapter.write("\nRun by {eval}`__import__('os').getpid()`.\n")
+
+    def build():
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("PYTHONPATH", str(package.parent), prepend=os.pathsep)
+            return build_book(**arguments)
+
+    return SimpleNamespace(book=build(), build=build, module=module)
+
+
+def is_current(book):
+    return stamp.is_current(book, book.parents[1] / "book")
+
+
 def test_values_and_citations_read_as_prose(page, sample):
     open_page(page, (sample / "index.html").as_uri())
     text = page.locator("article").inner_text()
@@ -47,9 +72,9 @@ def test_values_and_citations_read_as_prose(page, sample):
     assert page_checks.unrendered_mathematics(page) == []
 
 
-def test_downloaded_notebook_reads_well_and_runs_in_jupyterlab(page, jupyterlab, sample):
-    jupyterlab.run(page, nbformat.read(sample / "_sources" / "index.ipynb", as_version=4))
-    notebook = page.locator(".jp-Notebook")
+def test_downloaded_notebook_reads_well_and_runs_in_jupyterlab(lab_page, jupyterlab, sample):
+    jupyterlab.run(lab_page, nbformat.read(sample / "_sources" / "index.ipynb", as_version=4))
+    notebook = lab_page.locator(".jp-Notebook")
     expect(notebook).to_contain_text("A third is 0.33")
     expect(notebook).to_contain_text("It costs $5 or $6")
     expect(notebook).to_contain_text("Proposition 1 (A bound)")
@@ -77,8 +102,8 @@ def test_no_launch_link_ships_before_the_address_is_set(sample):
     assert "github.com" not in front_page(sample)
 
 
-def test_setting_the_address_adds_the_links(tmp_path):
-    book = build_book(**copy_sample(tmp_path, "https://github.com/OWNER/NAME"))
+def test_setting_the_address_adds_the_links(probed):
+    book = probed.book
     assert 'href="https://github.com/OWNER/NAME"' in front_page(book)
     notebook = "lab%2Ftree%2F_build%2Fhtml%2F_sources%2Findex.ipynb"
     assert f"https://mybinder.org/v2/gh/OWNER/NAME/main?urlpath={notebook}" in front_page(book)
@@ -92,33 +117,41 @@ def test_a_figure_without_alt_text_fails_the_build(tmp_path):
     chapter.write_text(text, encoding="utf-8")
     with pytest.raises(RuntimeError, match="no alt text"):
         build_book(**arguments)
+    assert not is_current(tmp_path / "_build" / "html")
 
 
-def test_chapters_run_again_only_when_the_package_changes(tmp_path, monkeypatch):
-    package = shutil.copytree(PROJECT / "stewart_widgets", tmp_path / "source" / "stewart_widgets")
-    module = package / "probe.py"
-    module.write_text("answer = 1111")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "source"), prepend=os.pathsep)
-    arguments = copy_sample(tmp_path)
-    with (arguments["source"] / "index.md").open("a", encoding="utf-8") as chapter:
-        chapter.write("\nAnswer {eval}`__import__('stewart_widgets.probe').probe.answer`.\n")
-        chapter.write("\nRun by {eval}`__import__('os').getpid()`.\n")
-    first = front_page(build_book(**arguments))
+def test_chapters_run_again_only_when_the_package_changes(probed):
+    first = front_page(probed.book)
     assert "Answer 1111." in first
-    assert front_page(build_book(**arguments)) == first
-    module.write_text("answer = 22")
-    assert "Answer 22." in front_page(build_book(**arguments))
+    assert front_page(probed.build()) == first
+    probed.module.write_text("answer = 22", encoding="utf-8")
+    assert "Answer 22." in front_page(probed.build())
+
+
+@pytest.mark.parametrize("changed", ["_config.yml", "book/index.md", "book/_static/book.css"])
+def test_a_build_is_current_until_a_file_changes(sample, changed):
+    folder = sample.parents[1]
+    assert is_current(sample)
+    before = (folder / changed).stat()
+    (folder / changed).touch()
+    assert not is_current(sample)
+    os.utime(folder / changed, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def test_a_build_is_not_current_with_another_version_of_a_library(sample, monkeypatch):
+    upgraded = [each.replace("numpy==", "numpy==9") for each in stamp.installed_versions()]
+    monkeypatch.setattr(stamp, "installed_versions", lambda: upgraded)
+    assert not is_current(sample)
 
 
 @pytest.mark.parametrize(
     ("check", "fault"),
     [
         (page_checks.overflowing, '<p style="width: 900px">Wide</p>'),
-        (page_checks.accessibility_faults, '<p style="color: #eee">Faint</p>'),
         (page_checks.unrendered_mathematics, r'<span class="math">\(x\)</span>'),
         (page_checks.dead_sliders, '<div class="stewart-widget"><input type="range"></div>'),
     ],
-    ids=["wide", "faint", "raw", "dead"],
+    ids=["wide", "raw", "dead"],
 )
 def test_each_page_check_notices_a_planted_fault(new_page, sample, check, fault):
     page = new_page(viewport=page_checks.PHONE)
@@ -126,6 +159,32 @@ def test_each_page_check_notices_a_planted_fault(new_page, sample, check, fault)
     assert check(page) == []
     page.locator("article").evaluate("(a, html) => a.insertAdjacentHTML('beforeend', html)", fault)
     assert check(page) != []
+
+
+FOR_AXE = [
+    '<p style="color: #eee">Faint</p>',
+    '<p style="color: #777; background: white">Just short of 4.5</p>',
+    '<div style="opacity: 0.2"><p>Faded</p></div>',
+    '<div style="background: #000c"><p>On a dark ground</p></div>',
+    '<p style="color: #444; text-shadow: 0 0 8px black, 0 0 8px black, 0 0 8px black">Shaded</p>',
+    '<div style="position: relative"><div style="position: absolute; inset: -9px;'
+    ' background: #444"></div><p style="position: relative">Over a dark neighbour</p></div>',
+    '<input aria-label="Box" value="Faint" style="color: #eee; background: white">',
+    '<div><template shadowrootmode="open"><p style="color: #eee">In a widget</p></template></div>',
+    '<p>A longer sentence, with <a href="#" style="all: unset; color: #003">a link</a> in it.</p>',
+    "<button></button>",
+]
+
+
+def test_the_accessibility_check_notices_each_planted_fault(page, sample):
+    open_page(page, (sample / "index.html").as_uri())
+    assert page_checks.accessibility_faults(page) == []
+    spot = page.evaluate_handle(
+        "document.querySelector('article').appendChild(document.createElement('div'))"
+    )
+    for fault in FOR_AXE:
+        spot.evaluate("(spot, html) => spot.setHTMLUnsafe(html)", fault)
+        assert page_checks.accessibility_faults(page) != [], fault
 
 
 def test_an_unknown_macro_counts_as_unrendered(page, sample):

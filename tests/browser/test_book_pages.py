@@ -1,30 +1,31 @@
 """Every page of the book, as a reader of the published site meets it."""
 
-import re
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from tests.browser import page_checks
-from tests.browser.book import PROJECT, SOURCE, open_page, page_names
+from stewart_widgets.classroom import catalogue
+from tests.browser import exercise_checks, page_checks
+from tests.browser.book import chapter_names, open_page, page_names, settle
+from tests.browser.chromium import DESKTOP, offline_page
 from tests.browser.widget_view import WidgetView
+from tests.kernels import count_widgets
 
 PAGES = page_names()
-CHAPTERS = [
-    name for name in PAGES if "\nkernelspec:" in (SOURCE / f"{name}.md").read_text(encoding="utf-8")
-]
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-MYST_SYNTAX = re.compile(r"\{[\w:-]+\}`|^(```|:::)+\{|^\([\w-]+\)=$", re.MULTILINE)
 
 
 @cache
 def parsed(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+@cache
+def anchors(path):
+    return {tag["id"] for tag in parsed(path).find_all(id=True)}
 
 
 def link_works(address, page, book):
@@ -34,34 +35,67 @@ def link_works(address, page, book):
     target = (page.parent / unquote(parts.path)).resolve() if parts.path else page
     if not (target.is_file() and target.is_relative_to(book)):
         return False
-    return not parts.fragment or parsed(target).find(id=unquote(parts.fragment)) is not None
+    return not parts.fragment or unquote(parts.fragment) in anchors(target)
 
 
-def run(notebook, folder):
-    return NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all the pages, which then share the theme's scripts, as they do for a reader."""
+    with offline_page(browser) as page:
+        yield page
 
 
-def count_widgets(notebook):
-    data = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
-    return sum(bool(each.get(WIDGET_VIEW, {}).get("model_id")) for each in data)
+def change_theme(page, theme):
+    page.emulate_media(color_scheme=theme)
+    expect(page.locator("html")).to_have_attribute("data-theme", theme)
+    settle(page)
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_sliders_move_and_mathematics_renders(page, book_url, built_book, name):
-    open_page(page, f"{book_url}{name}.html")
-    assert page_checks.unrendered_mathematics(page) == []
-    executed = built_book.parent / "jupyter_execute" / f"{name}.ipynb"
-    if name in CHAPTERS:
-        live = page.locator(".stewart-widget").filter(has=page.locator("input[type=range]"))
-        assert live.count() >= count_widgets(nbformat.read(executed, as_version=4))
-    assert page_checks.dead_sliders(page) == []
-    assert page_checks.dead_setting_links(page) == []
-    assert page.problems.console_errors == []
+def test_page_is_accessible_and_works_and_fits_a_phone(tab, book_url, built_book, name):
+    """Loading a page costs more than most checks of it, so they share one visit."""
+    tab.goto("about:blank")
+    tab.problems.clear()
+    tab.set_viewport_size(DESKTOP)
+    tab.emulate_media(color_scheme="dark")
+    open_page(tab, f"{book_url}{name}.html")
+    assert tab.locator("html").get_attribute("data-theme") == "dark"
+    assert page_checks.accessibility_faults(tab, colours_only=True) == []
+    change_theme(tab, "light")
+    assert page_checks.accessibility_faults(tab) == []
+    assert page_checks.unrendered_mathematics(tab) == []
+
+    tab.set_viewport_size(page_checks.PHONE)
+    settle(tab)
+    assert page_checks.overflowing(tab) == []
+    assert page_checks.formulas_cut_off(tab) == []
+    tab.set_viewport_size(DESKTOP)
+
+    if name in chapter_names():
+        executed = nbformat.read(built_book.parent / "jupyter_execute" / f"{name}.ipynb", 4)
+        live = tab.locator(".stewart-widget").filter(has=tab.locator("input[type=range]"))
+        assert live.count() >= count_widgets(executed)
+    assert page_checks.dead_sliders(tab) == []
+    assert page_checks.dead_setting_links(tab) == []
+    if name in catalogue.CHAPTERS:
+        exercise_checks.assert_predictions_can_be_tried(tab)
+        exercise_checks.assert_exercises_can_be_done(tab, name)
+    assert tab.problems.console_errors == tab.problems.outside_requests == []
+
+
+def test_every_chapter_with_exercises_is_a_page():
+    assert set(catalogue.CHAPTERS) <= set(PAGES)
+
+
+def test_positions_are_found_in_moves_and_in_guesses():
+    text = "How large a λ will do: 0.1 or\n0.001? Is k²(λ) then: 2 or 20? Drag ρ from 0 to\n0.99."
+    assert exercise_checks.positions(text) == ["0.1", "0.001", "0", "0.99"]
 
 
 def test_the_first_screen_holds_a_whole_live_picture(new_page, book_url):
     page = new_page(viewport={"width": 1366, "height": 768})
     page.goto(f"{book_url}index.html")
+    assert page.locator("html").get_attribute("data-theme") == "light"
     view = WidgetView(page)
     expect(view.root).to_be_in_viewport(ratio=1)
     before = view.paths()
@@ -74,48 +108,13 @@ def test_the_first_screen_holds_a_whole_live_picture(new_page, book_url):
     view.shows("VIF is 10.3; k², which also sees the mean, is 267.")  # 1/(1 − 0.95²), times 1 + 5²
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("name", PAGES)
-def test_nothing_serious_for_accessibility(new_page, book_url, name, theme):
-    page = new_page(color_scheme=theme)
-    open_page(page, f"{book_url}{name}.html")
-    assert page.locator("html").get_attribute("data-theme") == theme
-    assert page_checks.accessibility_faults(page) == []
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_nothing_overflows_on_a_phone(new_page, book_url, name):
-    page = new_page(viewport=page_checks.PHONE)
-    open_page(page, f"{book_url}{name}.html")
-    assert page_checks.overflowing(page) == []
-    assert page_checks.formulas_cut_off(page) == []
-
-
 @pytest.mark.parametrize("name", PAGES)
 def test_internal_links_and_anchors_exist(built_book, name):
     path = built_book / f"{name}.html"
-    addresses = {tag.get("href", tag.get("src")) for tag in parsed(path).select("[href], [src]")}
+    addresses = {tag.get("href", tag.get("src")) for tag in parsed(path).find_all()} - {None}
     assert [address for address in addresses if not link_works(address, path, built_book)] == []
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_page_is_under_two_megabytes(built_book, name):
     assert (built_book / f"{name}.html").stat().st_size < 2_000_000
-
-
-@pytest.mark.parametrize("name", CHAPTERS)
-def test_downloaded_notebook_is_plain_markdown_and_runs(built_book, tmp_path, name):
-    path = built_book / f"{name}.html"
-    link = parsed(path).select_one("a.btn-download-notebook-button")["href"]
-    notebook = nbformat.read(path.parent / link, as_version=4)
-    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    assert prose.startswith("# ")
-    assert MYST_SYNTAX.findall(prose) == []
-    code = [cell for cell in run(notebook, tmp_path).cells if cell.cell_type == "code"]
-    assert len(code) >= len(parsed(path).select("div.cell"))
-    assert all(cell.execution_count for cell in code)
-
-
-def test_starter_notebook_runs_and_shows_both_widgets(tmp_path):
-    starter = nbformat.read(PROJECT / "notebooks" / "start.ipynb", as_version=4)
-    assert count_widgets(run(starter, tmp_path)) == 2

@@ -7,15 +7,16 @@ from tests.browser.chromium import OUTSIDE
 
 
 @pytest.mark.parametrize("interface", ["lab", "notebook"])
-def test_a_notebook_runs(page, jupyterlab, interface):
+def test_a_notebook_runs(lab_page, new_page, jupyterlab, interface):
+    page = lab_page if interface == "lab" else new_page()
     jupyterlab.run(page, ["x = 6", "x * 7"], interface=interface)
     expect(page.locator(".jp-OutputArea-output")).to_have_text("42")
     assert jupyterlab.execute(page, "print(x)") == "6"
 
 
-def test_a_failing_cell_is_reported(page, jupyterlab):
+def test_a_failing_cell_is_reported(lab_page, jupyterlab):
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
-        jupyterlab.run(page, ["1 / 0"])
+        jupyterlab.run(lab_page, ["1 / 0"])
 
 
 def test_script_errors_are_recorded(page):

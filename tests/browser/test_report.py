@@ -5,11 +5,11 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import stewart_widgets as sw
+from tests.browser.page_checks import ANY_IMPACT, accessibility_faults
 
 MARKUP = "<img src=x onerror=alert(1)>"
 RENAMED = {"triceps": "größe $x$", "thigh": MARKUP, "midarm": "</script>50%_a&b"}
@@ -37,10 +37,12 @@ def test_the_slider_reaches_the_published_ridge_column(page, report):
     table = page.locator(".stewart-widget").get_by_role("table", name="Coefficients")
     triceps = table.get_by_role("row", name="größe $x$")
     expect(triceps).to_contain_text("4.334")
+    box = page.get_by_role("spinbutton").element_handle()
+    page.get_by_role("slider").focus()
     for _ in range(80):
-        if page.get_by_role("spinbutton").input_value() == "0.02":
+        if box.input_value() == "0.02":
             break
-        page.get_by_role("slider").press("ArrowRight")
+        page.keyboard.press("ArrowRight")
     expect(triceps).to_contain_text("0.555")
     expect(page.locator("#rules").get_by_role("row", name="Kibria")).to_contain_text("0.01245")
     assert page.problems.console_errors == []
@@ -62,8 +64,7 @@ def test_it_fits_a_phone_and_is_accessible(new_page, report, scheme):
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     ink = page.evaluate("getComputedStyle(document.body).color")
     expect(page.locator("figure text", has_text="mean squared error")).to_have_css("fill", ink)
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
+    assert accessibility_faults(page, "html", impacts=ANY_IMPACT) == []
 
 
 def test_it_prints(page, report, tmp_path):

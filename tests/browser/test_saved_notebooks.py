@@ -49,7 +49,7 @@ def saved(_jupyter_server, browser):
         expect(page.locator(".stewart-widget")).to_have_count(2)
         boxed.press("lam", "End")
         explorer.type("lam", "0,0777")
-        explorer.press("lam", "Control+s")  # at once, before Python has rewritten any output
+        explorer.press("lam", "ControlOrMeta+s")  # at once, before Python has rewritten any output
         deadline, file = time.monotonic() + 60, server.root / name
         while "(lam=0.0777" not in file.read_text(encoding="utf-8"):
             assert time.monotonic() < deadline
@@ -93,12 +93,12 @@ def test_reopened_with_a_new_kernel(jupyterlab, page, saved, fit):
     assert_sliders_as_saved(page, fit)
 
 
-def test_reopened_with_widget_state(jupyterlab, page, executed, fit):
-    jupyterlab.open(page, jupyterlab.write(executed))
-    assert_still_as_saved(page)  # it is not trusted yet
-    page.evaluate("() => { window.jupyterapp.commands.execute('notebook:trust'); }")
-    page.get_by_role("button", name="Confirm Trusting").click()
-    assert_sliders_as_saved(page, fit)
+def test_reopened_with_widget_state(jupyterlab, lab_page, executed, fit):
+    jupyterlab.open(lab_page, jupyterlab.write(executed))
+    assert_still_as_saved(lab_page)  # it is not trusted yet
+    lab_page.evaluate("() => { window.jupyterapp.commands.execute('notebook:trust'); }")
+    lab_page.get_by_role("button", name="Confirm Trusting").click()
+    assert_sliders_as_saved(lab_page, fit)
 
 
 @pytest.mark.parametrize("sanitised", [False, True])
@@ -119,13 +119,13 @@ def test_a_widget_adds_under_a_megabyte_to_a_notebook(executed):
     assert len(json.dumps(executed)) < 1_000_000
 
 
-def test_a_busy_reloaded_or_dead_kernel_is_named(jupyterlab, page, tmp_path):
-    name = jupyterlab.run(page, CELLS[:2])
-    view, release = WidgetView(page), tmp_path / "release"
+def test_a_busy_reloaded_or_dead_kernel_is_named(jupyterlab, lab_page, tmp_path):
+    name = jupyterlab.run(lab_page, CELLS[:2])
+    view, release = WidgetView(lab_page), tmp_path / "release"
     status = view.root.get_by_role("status")
     # The widget's own messages are held up, as behind a long cell in a kernel with no subshells.
     jupyterlab.execute(
-        page,
+        lab_page,
         f"import os, time\ndef hold(_):\n    while not os.path.exists({str(release)!r}):\n"
         "        time.sleep(0.05)\nw.observe(hold, 'lam')",
     )
@@ -133,19 +133,19 @@ def test_a_busy_reloaded_or_dead_kernel_is_named(jupyterlab, page, tmp_path):
     expect(status).to_contain_text("Python has not answered", **SLOW)
     release.touch()
     expect(status).to_be_empty(**SLOW)
-    assert float(jupyterlab.execute(page, "print(w.fit.lam)")) == view.value("lam") > 1e-4
+    assert float(jupyterlab.execute(lab_page, "print(w.fit.lam)")) == view.value("lam") > 1e-4
 
-    jupyterlab.command(page, "docmanager:save")
-    jupyterlab.open(page, name)
+    jupyterlab.command(lab_page, "docmanager:save")
+    jupyterlab.open(lab_page, name)
     view.type("lam", "0.0123")
     view.shows("At λ = 0.0123 ")
     expect(status).to_contain_text("would be saved with the earlier settings", **SLOW)
-    expect(page.locator(".stewart-widget")).to_have_count(1)
+    expect(lab_page.locator(".stewart-widget")).to_have_count(1)
 
-    page.evaluate(f"() => {PANEL}.sessionContext.restartKernel()")
+    lab_page.evaluate(f"() => {PANEL}.sessionContext.restartKernel()")
     expect(status).to_contain_text("No kernel", **SLOW)
-    jupyterlab.command(page, "notebook:run-all-cells")
+    jupyterlab.command(lab_page, "notebook:run-all-cells")
     expect(status).to_be_empty(**SLOW)
-    page.evaluate(f"() => {PANEL}.sessionContext.shutdown()")
+    lab_page.evaluate(f"() => {PANEL}.sessionContext.shutdown()")
     view.type("lam", "0.021")
     expect(status).to_contain_text("snaps to the nearest prepared value, 0.02. No kernel", **SLOW)

@@ -1,12 +1,9 @@
 """The exercises check answers in the published book, and agree with the checks in Python."""
 
-import pytest
 from playwright.sync_api import expect
 from stewart_book import exercises
 
 from stewart_widgets import classroom
-from stewart_widgets.classroom.catalogue import CHAPTERS
-from stewart_widgets.classroom.questions import Choice, Number
 from tests.browser.book import open_page
 from tests.classroom.typed_answers import CASES, QUESTION
 
@@ -17,23 +14,14 @@ def reply_to(form, typed):
     return form.locator("output")
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS)
-def test_every_question_takes_its_answer_and_explains_its_mistakes(page, book_url, chapter):
-    open_page(page, f"{book_url}{chapter}.html")
-    for exercise in classroom.select(chapter):
-        items = page.locator(f"#exercise-{exercise.name} .self-check > li").all()
-        for item, question in zip(items, exercise.practice().questions, strict=True):
-            if isinstance(question, Number):
-                assert reply_to(item, f"{question.value:.3g}").inner_text() == "Right."
-                for why, value in question.slips.items():
-                    assert reply_to(item, str(value)).inner_text() == why
-            elif isinstance(question, Choice):
-                for letter, text in question.options.items():
-                    item.get_by_label(f"{letter}. {text}", exact=True).check()
-                    item.get_by_role("button").press("Enter")
-                    reply = question.replies.get(letter, "Right.")
-                    assert item.locator("output").inner_text() == reply
-    assert page.problems.console_errors == []
+def test_a_chapter_takes_answers_from_the_keyboard(page, book_url):
+    open_page(page, f"{book_url}effects.html")
+    choice, vif, _ = classroom.practice("two-predictors").questions
+    first, second, _ = page.locator("#exercise-two-predictors .self-check > li").all()
+    first.get_by_label(f"{choice.right}. {choice.options[choice.right]}", exact=True).check()
+    first.get_by_role("button").press("Enter")
+    expect(first.locator("output")).to_have_text("Right.")
+    expect(reply_to(second, f"{vif.value:.3g}")).to_have_text("Right.")
 
 
 def test_numbers_are_read_as_python_reads_them(page):

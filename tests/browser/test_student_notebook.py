@@ -8,15 +8,15 @@ from playwright.sync_api import expect
 from stewart_widgets import classroom
 
 
-def test_answers_saved_by_jupyterlab_are_marked(page, jupyterlab, tmp_path):
+def test_answers_saved_by_jupyterlab_are_marked(lab_page, jupyterlab, tmp_path):
     student = classroom.Student("007", "<b>Zoë</b> $x$")
     (path,) = classroom.make([student], tmp_path / "hw", exercises="mystery-dependency", seed="s")
     working = "largest_vif=np.linalg.inv(data.corr()).diagonal().max()"
     text = path.read_text(encoding="utf-8").replace("largest_vif=None", working)
-    name = jupyterlab.run(page, nbformat.reads(text, as_version=4))
-    notebook = page.locator(".jp-Notebook")
+    name = jupyterlab.run(lab_page, nbformat.reads(text, as_version=4))
+    notebook = lab_page.locator(".jp-Notebook")
     expect(notebook).to_contain_text("For <b>Zoë</b> $x$ (007)")
-    jupyterlab.command(page, "docmanager:save")
+    jupyterlab.command(lab_page, "docmanager:save")
 
     (tmp_path / "returned").mkdir()
     shutil.copy(jupyterlab.root / name, tmp_path / "returned" / "007.ipynb")

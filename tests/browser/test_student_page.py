@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from stewart_widgets import classroom
 from stewart_widgets.classroom.key import read_key
 from stewart_widgets.classroom.questions import Choice, Number
-from tests.browser.page_checks import PHONE, dead_sliders
+from tests.browser.page_checks import PHONE, accessibility_faults, dead_sliders
 
 ESSAY = "It is λ — “three” columns.\n" * 12 + "The last line."
 
@@ -98,16 +97,16 @@ def test_a_browser_that_keeps_nothing_says_so_and_still_saves(page, course, tmp_
     assert '"51.5"' in save(page, tmp_path).read_text("utf-8")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_exercise_fits_a_phone_and_is_accessible(new_page, tmp_path, scheme):
+def test_every_exercise_fits_a_phone_and_is_accessible(new_page, tmp_path):
     (path,) = classroom.make(["1"], tmp_path, exercises="all", seed="s", format="html")
-    page = new_page(viewport=PHONE, color_scheme=scheme)
+    page = new_page(viewport=PHONE)
     page.goto(path.as_uri())
     page.evaluate("document.querySelectorAll('.hint').forEach(fold => fold.open = true)")
     expect(page.locator(".stewart-widget svg").last).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    violations = Axe().run(page).response["violations"]
-    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
+    assert accessibility_faults(page, "html") == []
+    page.emulate_media(color_scheme="dark")
+    assert accessibility_faults(page, "html", colours_only=True) == []
 
 
 def test_print_holds_the_data_and_the_whole_of_a_long_answer(page, course, tmp_path):

@@ -60,7 +60,10 @@ def drive_explorer(view, path):
 
 
 @pytest.mark.parametrize("interface", ["lab", "notebook"])
-def test_in_jupyter_the_browser_and_python_follow_each_other(jupyterlab, page, path, interface):
+def test_in_jupyter_the_browser_and_python_follow_each_other(
+    jupyterlab, lab_page, new_page, path, interface
+):
+    page = lab_page if interface == "lab" else new_page()
     jupyterlab.run(page, EXPLORER, interface=interface)
     view = WidgetView(page)
     drive_explorer(view, path)
@@ -81,13 +84,13 @@ def test_in_jupyter_the_browser_and_python_follow_each_other(jupyterlab, page, p
     view.assert_tables_equal(with_ones)
 
 
-def test_in_jupyter_two_widgets_are_independent_and_an_error_shows(jupyterlab, page, lab, path):
-    jupyterlab.run(page, [*EXPLORER, "sw.CorrelationLab(pattern='chain')"])
-    explorer, view = WidgetView(page), WidgetView(page, 1)
+def test_in_jupyter_two_widgets_are_independent_and_an_error_shows(jupyterlab, lab_page, lab, path):
+    jupyterlab.run(lab_page, [*EXPLORER, "sw.CorrelationLab(pattern='chain')"])
+    explorer, view = WidgetView(lab_page), WidgetView(lab_page, 1)
     before = explorer.paths()
     drive_lab(view, lab)
     assert explorer.paths() == before
-    assert jupyterlab.execute(page, "print(w.lam)") == "0.0"
+    assert jupyterlab.execute(lab_page, "print(w.lam)") == "0.0"
 
     for _ in range(2):
         explorer.type("lam", "-1")

@@ -11,11 +11,11 @@ import pandas as pd
 import pytest
 import requests
 import statsmodels.formula.api as smf
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import stewart_widgets as sw
 from stewart_widgets import limits
+from tests.browser.page_checks import ANY_IMPACT, accessibility_faults
 from tests.workbench import untidy
 from tests.workbench.driving import run_script
 
@@ -66,9 +66,7 @@ def assert_it_looks_sound(page):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 1600})
         assert page.locator(".bench").evaluate(TOO_WIDE) == []
-        results = Axe().run(page, context="#rendered_cells", options={"preload": False})
-        faults = [node for each in results.response["violations"] for node in each["nodes"]]
-        assert [f"{node['html']} {node['failureSummary']}" for node in faults] == []
+        assert accessibility_faults(page, "#rendered_cells", impacts=ANY_IMPACT) == []
 
 
 def test_the_app_is_local_and_asks_for_its_token(app):

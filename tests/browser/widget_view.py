@@ -25,8 +25,9 @@ class WidgetView:
         return number(self.box(name).input_value())
 
     def press(self, name, key, times=1):
+        self.slider(name).focus()
         for _ in range(times):
-            self.slider(name).press(key)
+            self.root.page.keyboard.press(key)
 
     def type(self, name, text):
         self.box(name).fill(text)

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from pathlib import Path
 
 import nbformat
@@ -124,6 +125,7 @@ def test_the_install_line_comes_first_for_latecomers_too(tmp_path, spec, line):
         assert first.source.endswith(f"\n%pip install -q {line}")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX permissions")
 def test_a_private_key_stays_private(course):
     key = course.folder / "teacher/key.json"
     key.chmod(0o600)

@@ -6,22 +6,24 @@ import shutil
 import nbformat
 import pandas as pd
 import pytest
-from nbclient import NotebookClient
 
 from stewart_widgets import classroom
 from tests.classroom.helpers import run
 
 
-def executed(path, folder):
-    """Run afresh, with no files beside it."""
-    notebook = nbformat.read(path, as_version=4)
-    nbformat.validate(notebook)
-    for cell in notebook.cells:
-        cell.get("outputs", []).clear()
-    return NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+@pytest.fixture
+def executed(run_notebook):
+    def run_afresh(path, folder):
+        notebook = nbformat.read(path, as_version=4)
+        nbformat.validate(notebook)
+        for cell in notebook.cells:
+            cell.get("outputs", []).clear()
+        return run_notebook(notebook, folder)
+
+    return run_afresh
 
 
-def test_solutions_score_full_marks_blanks_nothing_and_copies_fail(tmp_path):
+def test_solutions_score_full_marks_blanks_nothing_and_copies_fail(executed, tmp_path):
     roster, homework, returned = (tmp_path / name for name in ("roster.csv", "hw", "returned"))
     roster.write_text("Student ID,Name\n001,Zoë\n002,Blank\n003,Copier\n", encoding="utf-8")
     returned.mkdir()
@@ -48,7 +50,7 @@ def test_solutions_score_full_marks_blanks_nothing_and_copies_fail(tmp_path):
     assert "That is not the answer" in (tmp_path / "grades-feedback/003.txt").read_text("utf-8")
 
 
-def test_the_practice_notebook_runs_and_checks(tmp_path):
+def test_the_practice_notebook_runs_and_checks(executed, tmp_path):
     run("practice", "-o", tmp_path / "p.ipynb", "-e", "diagnosing")
     path = tmp_path / "p.ipynb"
     attempt = "largest_vif=sw.diagnose(data).vif.max()"
@@ -59,7 +61,7 @@ def test_the_practice_notebook_runs_and_checks(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["paper", "practice"])
-def test_after_run_all_no_cell_sees_another_exercises_data(tmp_path, kind):
+def test_after_run_all_no_cell_sees_another_exercises_data(executed, tmp_path, kind):
     names = "mystery-dependency, nudge, fewer-women"
     if kind == "paper":
         (path,) = classroom.make(["007"], tmp_path, exercises=names)

@@ -146,6 +146,7 @@ def test_a_console_without_unicode(encoding):
     assert r"\u5e74" in done.stdout.decode(encoding)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no broken-pipe error for this")
 def test_a_closed_pipe_is_silent():
     awkward([f"v{j}" for j in range(100)], rows=150).to_csv("many.csv", index=False)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -11,6 +11,7 @@ MODULES = (
     "downloads",
     "repository",
     "settings",
+    "stamp",
     "theme",
 )
 

@@ -14,21 +14,24 @@ KERNEL_SETTINGS = {"InlineBackend": {"figure_formats": ["retina"]}}
 EVAL_ROLE = re.compile(r"\{eval\}`[^`]*`")
 
 
-def package_fingerprint() -> list[str]:
-    """Whatever a chapter's results depend on, apart from its own text."""
+def file_fingerprint(other: Path) -> list[str]:
+    """When each file last changed, in the package, its data and the `other` folder."""
     package = Path(find_spec("stewart_widgets").origin).parent
-    files = [
-        path
-        for folder in (package, package.parent / "data", Path(__file__).parent)
+    return sorted(
+        f"{path}@{path.stat().st_mtime_ns}"
+        for folder in (package, package.parent / "data", other)
         for path in folder.rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
-    ]
-    versions = {f"{installed.name}=={installed.version}" for installed in distributions()}
-    return sorted([*versions, *(f"{path}@{path.stat().st_mtime_ns}" for path in files)])
+    )
+
+
+def installed_versions() -> list[str]:
+    return sorted({f"{installed.name}=={installed.version}" for installed in distributions()})
 
 
 def find_stale_pages(app: Sphinx, env: object, *_: set[str]) -> set[str]:
-    fingerprint = package_fingerprint()
+    """A chapter's results depend on more than its own text."""
+    fingerprint = [*file_fingerprint(Path(__file__).parent), *installed_versions()]
     if getattr(env, "stewart_fingerprint", None) == fingerprint:
         return set()
     env.stewart_fingerprint = fingerprint

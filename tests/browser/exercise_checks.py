@@ -1,15 +1,35 @@
-"""A reader with only the page can do what each prediction and exercise asks."""
+"""A reader with only the page can do what each prediction and exercise asks, and is answered."""
 
 import base64
 import re
 
-import pytest
-
 from stewart_widgets import classroom
-from stewart_widgets.classroom.catalogue import CHAPTERS
-from tests.browser.book import open_page
+from stewart_widgets.classroom.questions import Choice, Number
 from tests.browser.widget_view import WidgetView
 
+# Gives each answer in turn, through controls that a pointer can reach, and returns the replies.
+REPLIES = """(item, answers) => answers.map(answer => {
+    const reach = control => {
+        control.scrollIntoView({ block: "center", behavior: "instant" });
+        const { x, y, width, height } = control.getBoundingClientRect();
+        const top = document.elementFromPoint(x + width / 2, y + height / 2);
+        if (!control.contains(top) || control.disabled || control.readOnly) {
+            throw Error(`Out of reach: ${control.outerHTML}`);
+        }
+        return control;
+    };
+    const box = item.querySelector("input[type=text]");
+    if (box) {
+        reach(box).value = answer;
+        box.dispatchEvent(new Event("input", { bubbles: true }));
+    } else {
+        const labels = [...item.querySelectorAll("label")];
+        const says = label => label.innerText.trim() === answer.replace(/\\s+/g, " ");
+        reach(labels.find(says).control).click();
+    }
+    reach(item.querySelector("button")).click();
+    return item.querySelector("output").innerText;
+})"""
 NUMBER = r"\d+(?:\.\d+)?"
 # Each box's text, and how many widgets come before it.
 PREDICTIONS = """() => {
@@ -41,14 +61,20 @@ def is_a_stop(view, position):
     return False
 
 
-def test_positions_are_found_in_moves_and_in_guesses():
-    text = "How large a λ will do: 0.1 or\n0.001? Is k²(λ) then: 2 or 20? Drag ρ from 0 to\n0.99."
-    assert positions(text) == ["0.1", "0.001", "0", "0.99"]
+def replies_due(question):
+    """Pairs of an answer and the page's reply to it."""
+    if isinstance(question, Number):
+        slips = [(str(value), why) for why, value in question.slips.items()]
+        return [(f"{question.value:.3g}", "Right."), *slips]
+    if isinstance(question, Choice):
+        return [
+            (f"{letter}. {text}", question.replies.get(letter, "Right."))
+            for letter, text in question.options.items()
+        ]
+    return []
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS)
-def test_each_position_in_a_prediction_is_on_the_next_slider(page, book_url, chapter):
-    open_page(page, f"{book_url}{chapter}.html")
+def assert_predictions_can_be_tried(page):
     boxes = page.evaluate(PREDICTIONS)
     assert boxes
     for text, earlier in boxes:
@@ -56,9 +82,7 @@ def test_each_position_in_a_prediction_is_on_the_next_slider(page, book_url, cha
             assert is_a_stop(WidgetView(page, earlier), position), (position, text)
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS)
-def test_each_exercise_has_its_data_and_its_slider(page, book_url, chapter):
-    open_page(page, f"{book_url}{chapter}.html")
+def assert_exercises_can_be_done(page, chapter):
     for exercise in classroom.select(chapter):
         problem, box = exercise.practice(), page.locator(f"#exercise-{exercise.name}")
         if problem.data is not None:
@@ -67,3 +91,7 @@ def test_each_exercise_has_its_data_and_its_slider(page, book_url, chapter):
         assert box.locator(".stewart-widget").count() == bool(problem.lab)
         assert problem.slide in box.inner_text()
         assert all(is_a_stop(WidgetView(box), each) for each in positions(problem.slide))
+        items = box.locator(".self-check > li").element_handles()
+        for item, question in zip(items, problem.questions, strict=True):
+            due = replies_due(question)
+            assert item.evaluate(REPLIES, [each for each, _ in due]) == [each for _, each in due]
