@@ -66,8 +66,11 @@ class Fit(Displayed):
     @property
     def standardized(self) -> pd.Series:
         """Each slope times sd(x)/sd(y); with no intercept, times the ratio of lengths."""
-        values = self.coefficients[int(self.intercept) :] * self.design.standardizing
-        return pd.Series(values, self.design.slope_labels, name="standardized")
+        return pd.Series(self.standardized_values, self.design.slope_labels, name="standardized")
+
+    @property
+    def standardized_values(self) -> Floats:
+        return self.coefficients[int(self.intercept) :] * self.design.standardizing
 
     @property
     def se(self) -> pd.Series:

@@ -83,7 +83,7 @@ class Inflation:
         """The terms past the limit, worst first."""
         return {term: value for term, value in self.ranked if value > self.limit}
 
-    @property
+    @cached_property
     def by_column(self) -> Floats:
         """For each column, the value by which it is judged."""
         values = np.empty(len(self.vif))

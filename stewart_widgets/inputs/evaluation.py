@@ -17,7 +17,7 @@ from stewart_widgets.inputs.record import Record
 from stewart_widgets.inputs.sources.tables import RowLabels
 from stewart_widgets.inputs.values import Factor
 from stewart_widgets.numerics.arrays import Flags, Floats, Positions
-from stewart_widgets.numerics.rows import Lookup, Panel
+from stewart_widgets.numerics.rows import BLOCK_ROWS, Lookup, Panel, nan_by_column, side_by_side
 
 
 @dataclass(frozen=True)
@@ -194,12 +194,23 @@ def gaps_in(
     expressions: Sequence[Expression], inputs: Sequence[Mapping[str, Any]]
 ) -> dict[str, Flags]:
     """The missing values that rule a row out before anything is computed from it."""
+    named = [
+        (each.columns[alias] if alias else each.text, value)
+        for each, own in zip(expressions, inputs, strict=True)
+        for alias, value in (() if each.sees_every_row else own.items())
+    ]
+    # One at a time, each column of an array that is laid out by rows would read the whole array.
+    floats = side_by_side([value[:, None] for _, value in named if _is_long_floats(value)])
+    together = (flags for panel in floats for flags in nan_by_column(panel))
     gaps: dict[str, Flags] = {}
-    for each, own in zip(expressions, inputs, strict=True):
-        for alias, value in () if each.sees_every_row else own.items():
-            name = each.columns[alias] if alias else each.text
-            gaps[name] = gaps[name] | absent(value) if name in gaps else absent(value)
+    for name, value in named:
+        own_gaps = next(together) if _is_long_floats(value) else absent(value)
+        gaps[name] = gaps[name] | own_gaps if name in gaps else own_gaps
     return gaps
+
+
+def _is_long_floats(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == "f" and len(value) > BLOCK_ROWS
 
 
 def levels_in(

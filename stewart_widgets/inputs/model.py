@@ -7,6 +7,7 @@ from typing import Any, Self, get_args
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from stewart_widgets.errors import StewartError, unknown_name
 from stewart_widgets.formatting.numbers import counted, listed
@@ -48,6 +49,7 @@ class Model:
         self.mean_weight = plain.weight / plain.n if self.weighted else 1.0
         self.n, self.n_dropped = plain.n, reduced.record.n_dropped
         labels = [INTERCEPT] * self.intercept + self.predictors
+        self.names = np.array(labels, dtype=object)  # as `coefficient_labels`, but quick to index
         if len(set(labels)) < len(labels):
             repeated = next(name for name in labels if labels.count(name) > 1)
             raise StewartError(f"Two of the model's columns are named {repeated!r}. Rename one.")
@@ -122,7 +124,7 @@ class Model:
 
     @cached_property
     def _labels(self) -> pd.Index:
-        return pd.Index([INTERCEPT] * self.intercept + self.predictors)
+        return pd.Index(self.names.tolist())
 
     @property
     def singular(self) -> bool:
@@ -200,6 +202,9 @@ class Model:
     def labels(self, scaling: Scaling) -> pd.Index:
         """The columns of X in this scaling."""
         return self.slope_labels if scaling == "correlation" else self.coefficient_labels
+
+    def names_in(self, scaling: Scaling) -> NDArray[np.object_]:
+        return self.names[int(self.intercept and scaling == "correlation") :]
 
     def check_scaling(self, scaling: Any) -> Scaling:
         """`scaling` if this model can have it; for None, the default for ridge."""

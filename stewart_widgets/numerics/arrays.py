@@ -1,4 +1,6 @@
-"""The array type and the overflow-safe norm that the numerics share."""
+"""The array type and the norms that the numerics share."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +10,7 @@ Flags = NDArray[np.bool_]
 Positions = NDArray[np.intp]
 
 EPSILON = float(np.finfo(np.float64).eps)
+POWER_STEPS = 8
 
 
 def column_lengths(matrix: Floats) -> Floats:
@@ -24,3 +27,11 @@ def column_lengths(matrix: Floats) -> Floats:
 def first_largest(values: Floats) -> int:
     """Of values that tie, the first: rounding, and so the order of the rows, must not choose."""
     return int(np.argmax(values >= values.max() * (1 - 1e-9)))
+
+
+def least_norm(times: Callable[[Floats], Floats], size: int) -> float:
+    """A lower bound on the largest eigenvalue of a symmetric map, and seldom under half of it."""
+    vector = np.random.default_rng(0).standard_normal(size)
+    for _ in range(POWER_STEPS):
+        vector = times(vector / np.linalg.norm(vector))
+    return float(np.linalg.norm(vector))

@@ -5,13 +5,14 @@ would cost accuracy.
 """
 
 import itertools
+from functools import partial
 
 import lazy_loader
 import numpy as np
 
-from stewart_widgets.numerics.arrays import EPSILON, Floats
-from stewart_widgets.numerics.rows import BLOCK_ROWS, Rows
-from stewart_widgets.numerics.spectrum import MANY_COLUMNS
+from stewart_widgets.numerics.arrays import EPSILON, Floats, least_norm
+from stewart_widgets.numerics.rows import Rows
+from stewart_widgets.numerics.threads import total
 
 scipy = lazy_loader.load("scipy")
 
@@ -19,10 +20,8 @@ scipy = lazy_loader.load("scipy")
 DIRECT_ERROR, WHITENED_ERROR = 1e-11, 1e-13
 # Nearer to singular than this, Householder's rounding decides what counts as exact.
 MOST_WHITENED_CN = 1e10
-NARROW = 32
-POWER_STEPS = 10
-# OpenBLAS has a faster kernel for a product of under a million multiplications.
-SMALL_PRODUCT = 950_000
+# Up to so many columns, eigenvalues cost less than waking scipy's own BLAS threads.
+EXACT_CONDITION = 300
 
 
 def fast_factor(rows: Rows, sample: Floats, centre: Floats) -> tuple[Floats, Floats] | None:
@@ -38,8 +37,9 @@ def fast_factor(rows: Rows, sample: Floats, centre: Floats) -> tuple[Floats, Flo
 
 
 def direct(rows: Rows, shift: Floats) -> Floats | None:
-    in_place = rows.are_plain and not shift.any()
-    return _cholesky(_products_in_place(rows) if in_place else _products(rows, shift), DIRECT_ERROR)
+    if rows.are_plain and not shift.any():
+        return _cholesky(total(partial(_products_in_place, rows), rows.stretches()), DIRECT_ERROR)
+    return _cholesky(_products(rows, shift), DIRECT_ERROR)
 
 
 def whitened(rows: Rows, shift: Floats, trial: Floats) -> Floats | None:
@@ -54,42 +54,36 @@ def whitened(rows: Rows, shift: Floats, trial: Floats) -> Floats | None:
     rough = np.linalg.qr(trial / sizes, mode="r")
     if not np.linalg.cond(rough, 1) < MOST_WHITENED_CN:
         return None
-    whitening, products = np.linalg.inv(rough) / sizes[:, None], np.zeros((len(sizes),) * 2)
-    for block in rows.weighted_with_ones(shift, _height(rows)):
-        products += _gram(block @ whitening)
+    products = _products(rows, shift, np.linalg.inv(rough) / sizes[:, None])
     factor = _cholesky(products, WHITENED_ERROR)
     return None if factor is None else factor @ rough * sizes
 
 
-def _products_in_place(rows: Rows) -> Floats:
+def _products_in_place(rows: Rows, stretch: range) -> Floats:
+    """One call multiplies a whole stack of blocks, and other threads can run meanwhile."""
     edges = np.cumsum([0, 1, *(panel.shape[1] for panel in rows.panels)])
     places = [slice(*ends) for ends in itertools.pairwise(edges)]
-    products, ones = np.zeros((edges[-1], edges[-1])), np.ones((BLOCK_ROWS, 1))
-    for start in range(0, rows.count, BLOCK_ROWS):
-        blocks = [panel[start : start + BLOCK_ROWS] for panel in rows.panels]
-        placed = zip(places, [ones[: len(blocks[0])], *blocks], strict=True)
-        for (down, left), (across, right) in itertools.combinations_with_replacement(placed, 2):
-            products[down, across] += left.T @ right
+    products, height = np.zeros((edges[-1], edges[-1])), rows.block_height
+    whole = stretch.stop - len(stretch) % height
+    for start, stop in ((stretch.start, whole), (whole, stretch.stop)):
+        if size := min(stop - start, height):
+            stacks = [each[start:stop].reshape(-1, size, each.shape[1]) for each in rows.panels]
+            placed = zip(places, [np.ones((1, size, 1)), *stacks], strict=True)
+            for (down, left), (across, right) in itertools.combinations_with_replacement(placed, 2):
+                products[down, across] += (left.mT @ right).sum(axis=0)
+    products[0, 0] = len(stretch)
     return products
 
 
-def _products(rows: Rows, shift: Floats) -> Floats:
-    return np.asarray(sum(map(_gram, rows.weighted_with_ones(shift, _height(rows)))))
+def _products(rows: Rows, shift: Floats, whitening: Floats | None = None) -> Floats:
+    def of_stretch(stretch: range) -> Floats:
+        blocks = rows.weighted_with_ones(shift, stretch)
+        if whitening is not None:
+            blocks = (block @ whitening for block in blocks)
+        # On a narrow block, dot lets other threads run where @ does not.
+        return np.asarray(sum(np.dot(block.T, block) for block in blocks))
 
-
-def _height(rows: Rows) -> int:
-    narrow = rows.width < NARROW
-    return min(BLOCK_ROWS, SMALL_PRODUCT // (rows.width + 1) ** 2) if narrow else BLOCK_ROWS
-
-
-def _gram(block: Floats) -> Floats:
-    """At least the upper triangle of block'·block."""
-    if block.shape[1] > NARROW:
-        return block.T @ block
-    # Operands of unlike shape get BLAS's general product, which is faster on few columns.
-    products = np.zeros((block.shape[1], block.shape[1]))
-    products[0, 0], products[:, 1:] = block[:, 0] @ block[:, 0], block.T @ block[:, 1:]
-    return products
+    return np.asarray(total(of_stretch, rows.stretches()))
 
 
 def _cholesky(products: Floats, error: float) -> Floats | None:
@@ -108,14 +102,9 @@ def _cholesky(products: Floats, error: float) -> Floats | None:
 
 
 def _squared_condition(lower: Floats) -> float:
-    """For many columns, from a few steps of power iteration, doubled since they fall short."""
-    if len(lower) <= MANY_COLUMNS:
+    """For many columns, from lower bounds, doubled since they fall short."""
+    if (size := len(lower)) <= EXACT_CONDITION:
         values = np.linalg.eigvalsh(lower @ lower.T)
         return float(values[-1] / values[0]) if values[0] > 0 else np.inf
-    large = small = np.random.default_rng(0).standard_normal(len(lower))
-    for _ in range(POWER_STEPS):
-        large = lower @ (large / np.linalg.norm(large) @ lower)
-        small = scipy.linalg.cho_solve(
-            (lower.T, False), small / np.linalg.norm(small), check_finite=False
-        )
-    return 2 * float(np.linalg.norm(large) * np.linalg.norm(small))
+    solve = partial(scipy.linalg.cho_solve, (lower.T, False), check_finite=False)
+    return 2 * least_norm(lambda vector: lower @ (vector @ lower), size) * least_norm(solve, size)

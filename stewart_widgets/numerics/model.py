@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from stewart_widgets.errors import StewartError
-from stewart_widgets.numerics.arrays import EPSILON, Flags, Floats, column_lengths
+from stewart_widgets.numerics.arrays import EPSILON, Flags, Floats, column_lengths, least_norm
 from stewart_widgets.numerics.raw_units import in_raw_units
 from stewart_widgets.numerics.reduction import Reduction, triangle, triangular_inverse
 from stewart_widgets.numerics.spectrum import (
@@ -82,7 +82,7 @@ class ReducedModel:
         lengths = self.spreads if self.intercept else column_lengths(self._uncentred)
         return lengths[: self.q]
 
-    @property
+    @cached_property
     def slope_columns(self) -> Floats:
         """A small matrix with the inner products of the columns behind `slopes`."""
         matrix = self.reduction.factor if self.intercept else self._uncentred
@@ -126,6 +126,19 @@ class ReducedModel:
             if EPSILON * values[-1] < PRODUCT_ERROR * values[0]:
                 return float(np.sqrt(values[-1] / values[0]))
         return float(self.slopes.condition_indices(np.zeros(1))[0, -1])
+
+    def is_centred_condition_over(self, limit: float) -> bool:
+        """For many columns, bounds often settle this without the eigenvalues."""
+        if self.q > MANY_COLUMNS and self._inverse:
+            columns, root = self.slope_columns, self.root
+            largest = least_norm(lambda vector: columns @ vector @ columns, self.q)
+            if largest * least_norm(lambda vector: root @ (vector @ root), self.q) > limit**2:
+                return True
+            # Setting the intercept aside narrows the spectrum, and rescaling widens it so much.
+            growth, singular = np.hypot(1.0, self.intercept / self.cv), self._unit_length.singular
+            if singular[0] / singular[-1] * growth.max() / growth.min() <= limit:
+                return False
+        return self.centred_condition > limit
 
     @property
     def rank(self) -> int:

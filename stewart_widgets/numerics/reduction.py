@@ -1,6 +1,7 @@
 """Reduce the rows, once, to their means and a triangular factor of the centred columns."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import lazy_loader
@@ -9,6 +10,7 @@ import numpy as np
 from stewart_widgets.numerics.arrays import Floats, Positions
 from stewart_widgets.numerics.cholesky import direct, fast_factor
 from stewart_widgets.numerics.rows import BLOCK_ROWS, SAMPLE_ROWS, Rows
+from stewart_widgets.numerics.threads import held_blas
 
 scipy = lazy_loader.load("scipy")
 
@@ -57,7 +59,7 @@ class Reduction:
 
 def reduce_rows(rows: Rows) -> Reduction:
     """Take a fast route where it is safe. A missing or infinite value spoils `finite`."""
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), held_blas() if rows.are_shared else nullcontext():
         # Where the sample would be much of the data, trying a route on it first saves nothing.
         size = max(SAMPLE_ROWS, 4 * rows.width)
         is_tried = rows.count > 4 * size
@@ -76,7 +78,7 @@ def reduce_rows(rows: Rows) -> Reduction:
 def by_householder(rows: Rows, shift: Floats) -> Reduction:
     """The route for any data: a QR of each block, then of the blocks' factors."""
     factors: list[Floats] = []
-    for block in rows.weighted_with_ones(shift, BLOCK_ROWS):
+    for block in rows.weighted_with_ones(shift):
         factors.append(triangle(block))
         if len(factors) == FACTORS_PER_MERGE or len(factors) * rows.width > BLOCK_ROWS:
             factors = [triangle(np.vstack(factors))]

@@ -10,10 +10,12 @@ from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from stewart_widgets.numerics.arrays import Flags, Floats, Positions
+from stewart_widgets.numerics.threads import FEWEST_ITEMS
 
 BLOCK_ROWS = 4096
 SAMPLE_ROWS = 512
-SHORT_ROW = 100
+SHORT_ROW, WIDE_ROW = 100, 150
+STRETCH_CELLS = 1_000_000
 PRIVATE_CELLS = 1_100_000
 
 Block = tuple[Floats, Floats | None]
@@ -67,7 +69,7 @@ def _continues(first: Any, addresses: list[int], column: NDArray[Any]) -> bool:
     return evenly and column.strides[0] == first.strides[0]
 
 
-def _side_by_side(panels: Sequence[Panel]) -> list[Panel]:
+def side_by_side(panels: Sequence[Panel]) -> list[Panel]:
     """Neighbouring columns of one array, as a frame hands them out, are one view of it again."""
     runs: list[tuple[Any, list[int]]] = []
     for panel in panels:
@@ -87,6 +89,15 @@ def _side_by_side(panels: Sequence[Panel]) -> list[Panel]:
     ]
 
 
+def nan_by_column(panel: Panel) -> Flags:
+    """A row of flags for each column, found a block at a time so as to stay in the cache."""
+    flags = np.empty(panel.shape[::-1], dtype=bool)
+    for start in range(0, panel.shape[0], 8 * BLOCK_ROWS):
+        span = slice(start, start + 8 * BLOCK_ROWS)
+        flags[:, span] = np.isnan(panel[span]).T
+    return flags
+
+
 @dataclass(frozen=True)
 class Rows:
     """Numeric 2-D `panels` side by side, and which of their rows to `keep`.
@@ -103,9 +114,7 @@ class Rows:
 
     def gathered(self) -> "Rows":
         """In few panels. Small data is copied, which is cheap, so later edits cannot reach it."""
-        rows = (
-            replace(self, panels=_side_by_side(self.panels)) if self.height > BLOCK_ROWS else self
-        )
+        rows = replace(self, panels=side_by_side(self.panels)) if self.height > BLOCK_ROWS else self
         if rows.height > BLOCK_ROWS and rows.height * rows.width > PRIVATE_CELLS:
             return rows
         return replace(rows, panels=[rows.take(slice(None))], are_borrowed=False)
@@ -171,6 +180,10 @@ class Rows:
         return sum(panel.shape[1] for panel in self.panels)
 
     @property
+    def block_height(self) -> int:
+        return max(BLOCK_ROWS, 8 * self.width)
+
+    @property
     def count(self) -> int:
         return self.height if self.keep is None else int(np.count_nonzero(self.keep))
 
@@ -208,22 +221,32 @@ class Rows:
         return np.vstack(found)
 
     def blocks(self, shift: Floats) -> Iterator[Block]:
-        for span, block in self._shifted(shift, BLOCK_ROWS):
+        for span, block in self._shifted(shift):
             weights = None if self.weights is None else self.weights[span]
             if self.keep is None:
                 yield block[:, 1:], weights
             elif (kept := self.keep[span]).any():
                 yield block[kept, 1:], None if weights is None else weights[kept]
 
-    def weighted_with_ones(self, shift: Floats, height: int) -> Iterator[Floats]:
+    @property
+    def are_shared(self) -> bool:
+        """Whether our threads share the rows. BLAS's own do better on wide rows."""
+        return self.width < WIDE_ROW and self.height * self.width > FEWEST_ITEMS * STRETCH_CELLS
+
+    def stretches(self) -> list[range]:
+        """The rows in runs of whole blocks, each for one thread."""
+        size = max(STRETCH_CELLS // self.width // BLOCK_ROWS, 1) * BLOCK_ROWS
+        size = size if self.are_shared else self.height
+        return [range(self.height)[start : start + size] for start in range(0, self.height, size)]
+
+    def weighted_with_ones(self, shift: Floats, stretch: range | None = None) -> Iterator[Floats]:
         """Blocks of √w·[1, rows − shift]. A row not kept is zero, which changes no product."""
-        roots = None if self.weights is None else np.sqrt(self.weights)[:, None]
         is_shifted = shift.any()
         for span, block in (
-            self._shifted(shift, height) if is_shifted else self._copies(height, roots)
+            self._shifted(shift, stretch) if is_shifted else self._copies(stretch, weighted=True)
         ):
-            if is_shifted and roots is not None:
-                block *= roots[span]
+            if is_shifted and self.weights is not None:
+                block *= np.sqrt(self.weights[span, None])
             if self.keep is not None:
                 block[np.flatnonzero(~self.keep[span])] = 0.0
             yield block
@@ -231,7 +254,7 @@ class Rows:
     def largest(self) -> tuple[int, int]:
         """The row and column of the value that is largest in size, or else undefined."""
         best, place = -1.0, (0, 0)
-        for span, block in self._copies(BLOCK_ROWS):
+        for span, block in self._copies():
             sizes = np.nan_to_num(np.abs(block[:, 1:]), nan=1.7e308, posinf=np.inf)
             if self.keep is not None:
                 sizes[~self.keep[span]] = 0.0
@@ -240,12 +263,14 @@ class Rows:
                 best, place = sizes[row, column], (span.start + int(row), int(column))
         return place
 
-    def _shifted(self, shift: Floats, height: int) -> Iterator[tuple[slice, Floats]]:
+    def _shifted(
+        self, shift: Floats, stretch: range | None = None
+    ) -> Iterator[tuple[slice, Floats]]:
         if not shift.any():
-            yield from self._copies(height)
+            yield from self._copies(stretch)
             return
         shifts = None
-        for span, block in self._copies(height):
+        for span, block in self._copies(stretch):
             if shifts is None:
                 # On short rows a whole block of shifts is much faster than broadcasting one row.
                 shifts = np.r_[0.0, shift][None]
@@ -253,22 +278,27 @@ class Rows:
             block -= shifts[: len(block)]
             yield span, block
 
-    def _copies(self, height: int, factors: Floats | None = None) -> Iterator[tuple[slice, Floats]]:
-        """[1, rows] times any `factors`, each block in one buffer that is laid out like them."""
-        total = self.height
-        size = min(max(height, 4 * self.width), total)
+    def _copies(
+        self, stretch: range | None = None, *, weighted: bool = False
+    ) -> Iterator[tuple[slice, Floats]]:
+        """[1, rows], times √w if `weighted`, each block in one buffer laid out like them."""
+        stretch = stretch or range(self.height)
+        size = min(self.block_height, len(stretch))
         widest = max(self.panels, key=lambda panel: panel.shape[1])
         strides = np.abs(getattr(widest, "strides", (0, 0)))
         by_row = widest.shape[1] > 1 and strides[1] < strides[0]
         buffer = np.empty((size, 1 + self.width), order="C" if by_row else "F")
-        for start in range(0, total, size):
-            span = slice(start, start + size)
-            block, left = buffer[: min(size, total - start)], 1
-            block[:, :1] = 1.0 if factors is None else factors[span]
+        for start in stretch[::size]:
+            span = slice(start, min(start + size, stretch.stop))
+            block, left = buffer[: span.stop - start], 1
+            roots = (
+                np.sqrt(self.weights[span, None]) if weighted and self.weights is not None else None
+            )
+            block[:, :1] = 1.0 if roots is None else roots
             for panel in self.panels:
                 own = block[:, left : (left := left + panel.shape[1])]
-                if factors is None:
+                if roots is None:
                     own[:] = panel[span]
                 else:
-                    np.multiply(panel[span], factors[span], out=own)
+                    np.multiply(panel[span], roots, out=own)
             yield span, block

@@ -65,7 +65,7 @@ def least_reaching(largest: Callable[[Floats], Floats], limit: float, start: flo
     """The least λ at which the falling function `largest` is at most `limit`."""
 
     def excess(log_lam: float) -> float:
-        return float(largest(np.exp([log_lam]))[0]) - limit
+        return math.log(largest(np.exp([log_lam]))[0] / limit)
 
     if largest(np.zeros(1))[0] <= limit:
         return 0.0
@@ -78,8 +78,21 @@ def least_reaching(largest: Callable[[Floats], Floats], limit: float, start: flo
         high += 5
         if high > 690:
             return math.inf
-    # The nudge leaves the answer on the side that meets the limit.
-    return math.exp(scipy.optimize.brentq(excess, low, high, xtol=1e-13) + 1e-12)
+    # The nudge keeps rounding from taking the answer to the side that breaks the limit.
+    return math.exp(_crossing(excess, low, high) + 1e-12)
+
+
+def _crossing(falling: Callable[[float], float], low: float, high: float) -> float:
+    """Where `falling` reaches 0, by the Illinois rule, which spares a slow import from scipy."""
+    above, below, last_side = falling(low), falling(high), 0
+    while below and high - low > 2e-13 + 4 * math.ulp(high):
+        middle = low + (high - low) * above / (above - below)
+        middle = middle if low < middle < high else (low + high) / 2
+        if (value := falling(middle)) > 0:
+            low, above, below, last_side = middle, value, below / (1 + (last_side < 0)), -1
+        else:
+            high, below, above, last_side = middle, value, above / (1 + (last_side > 0)), 1
+    return high
 
 
 def minimum_of_values(criterion: Callable[[Floats], Floats], low: float, high: float) -> float:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from stewart_widgets.numerics import indices
-from stewart_widgets.numerics.arrays import EPSILON, Flags, Floats, Positions
+from stewart_widgets.numerics.arrays import EPSILON, Flags, Floats, Positions, column_lengths
 
 Scaling = Literal["correlation", "unit_length", "raw"]
 
@@ -16,24 +16,36 @@ TIE = 1e-12
 MANY_COLUMNS, PRODUCT_ERROR = 150, 1e-10
 
 
+def _completed(rows: Floats) -> Floats:
+    """Orthonormal `rows`, then the others of one reflection that takes the first axes to them."""
+    count, size = rows.shape
+    turn, cosines, back = np.linalg.svd(rows[:, :count])
+    normals = turn.T @ rows
+    normals[:, :count] += back
+    whole = (normals.T / -(1 + cosines)) @ normals
+    whole[np.diag_indices(size)] += 1
+    whole[:count] = rows
+    return whole
+
+
 def _svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
     """Of a square matrix. For many columns it costs only what its filled rows and its rank need."""
-    size, filled = (
-        len(matrix),
-        np.flatnonzero(matrix.any(axis=1)) if len(matrix) > MANY_COLUMNS else None,
-    )
-    if filled is not None and len(filled) < size:
-        own, singular, right = np.linalg.svd(matrix[filled])
+    if (size := len(matrix)) <= MANY_COLUMNS:
+        return np.linalg.svd(matrix)
+    if not matrix[-1].any():
+        filled = np.flatnonzero(matrix.any(axis=1))
+        own, singular, right = np.linalg.svd(matrix[filled], full_matrices=False)
         left = np.zeros((size, size))
         left[filled, : len(filled)] = own
-        return left, np.pad(singular, (0, size - len(filled))), right
-    if filled is not None and np.abs(matrix.diagonal()).min() ** 2 * PRODUCT_ERROR > EPSILON:
+        return left, np.pad(singular, (0, size - len(filled))), _completed(right)
+    if np.abs(matrix.diagonal()).min() ** 2 * PRODUCT_ERROR > EPSILON:
         values, vectors = np.linalg.eigh(matrix.T @ matrix)
         if EPSILON * values[-1] < PRODUCT_ERROR * values[0]:
             # Lengths taken in the matrix itself win back the digits that squaring lost.
-            singular = np.linalg.norm(left := matrix @ vectors, axis=0)
+            singular = column_lengths(left := matrix @ vectors)
+            left /= singular
             order = np.argsort(-singular, kind="stable")
-            return (left / singular)[:, order], singular[order], vectors.T[order]
+            return left.take(order, axis=1), singular[order], vectors.T.take(order, axis=0)
     return np.linalg.svd(matrix)
 
 

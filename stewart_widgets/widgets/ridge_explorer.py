@@ -1,7 +1,7 @@
 """A λ slider on the user's own data."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ from stewart_widgets.numerics.spectrum import Scaling
 from stewart_widgets.views.naming import AS_WRITTEN, Labels, Naming
 from stewart_widgets.views.plots import traces
 from stewart_widgets.views.plots.names import shortened
+from stewart_widgets.views.plots.style import INK
 from stewart_widgets.widgets.engine.base import Contents, OneOf, SliderWidget
 from stewart_widgets.widgets.engine.blocks import Block, LiveTable
 from stewart_widgets.widgets.engine.controls import Jump, Slider, Switch
@@ -231,27 +232,9 @@ def _blocks(
     lines = traces.draw_coefficients(
         trace.ax, path, values, traces.standardised_label(path), labels=labels
     )
-    follow_lines(trace, lines, ["lam"], lambda lam: fit_at(lam).standardized.to_numpy()[shown])
+    follow_lines(trace, lines, ["lam"], lambda lam: fit_at(lam).standardized_values[shown])
     for mark, lam in zip(traces.draw_rule_marks(trace.ax, rules), rules, strict=True):
         trace.link(mark, "lam", lam)
-
-    singles = []
-    columns = tables.with_intercept(shown, path.intercept)
-    names = [*map(printed, path.design.coefficient_labels[columns])]
-    titles = shortened(names, traces.LONGEST_TITLE)
-    looks = traces.line_styles(len(shown), path.intercept)
-    for column, name, title, look in zip(columns, names, titles, looks, strict=True):
-        single = Panel(
-            f"The coefficient of {name} against λ; {scaled}",
-            {**when, "units": "data"},
-            size="small",
-        )
-        line = traces.draw_one_coefficient(single.ax, path, column, title, look)
-        cursor = follow(
-            single, [look], ["lam"], lambda lam, j=column: fit_at(lam).coefficients[[j]]
-        )
-        single.name(name, line, *cursor.dots)
-        singles.append(single)
 
     index = Panel(f"The Stewart index k²(λ) against λ; {scaled}", when)
     rows = tables.with_intercept(shown, path.has_ones)
@@ -262,4 +245,42 @@ def _blocks(
         ["lam"], lambda lam: printed.table(fits.coefficient_table(fit_at(lam), shown)), when
     )
     diagnostics = diagnostic_blocks(["lam"], fit_at, shown, when, printed)
-    return [trace, *singles, index, coefficients, *diagnostics]
+    return [
+        trace,
+        *_singles(path, shown, fit_at, printed),
+        index,
+        coefficients,
+        *diagnostics,
+    ]
+
+
+def _singles(
+    path: RidgePath,
+    shown: Positions,
+    fit_at: Callable[[float], RidgeFit],
+    printed: Naming,
+) -> Iterator[Panel]:
+    """A small plot of each coefficient in its own units."""
+    shared = Panel("", {"scaling": path.scaling, "units": "data"}, size="small")
+    trace = traces.CoefficientLine(shared.ax, path)
+    for axis in (shared.ax.xaxis, shared.ax.yaxis):  # which spares each plot a search for the place
+        axis.set_label_coords(0.5, -0.245)
+    [dot] = follow(
+        shared, [{"color": INK}], ["lam"], lambda lam: fit_at(lam).coefficients[[trace.column]]
+    ).dots
+
+    def redraw(column: int, title: str, look: dict[str, Any]) -> None:
+        trace.show(column, title, look)
+        dot.set_color(look["color"])
+
+    scaled = tables.scaling_name(path.design, path.scaling)
+    columns = tables.with_intercept(shown, path.intercept)
+    names = [*map(printed, path.design.names[columns])]
+    titles = shortened(names, traces.LONGEST_TITLE)
+    looks = traces.line_styles(len(shown), path.intercept)
+    for column, name, title, look in zip(columns, names, titles, looks, strict=True):
+        single = shared.variant(
+            f"The coefficient of {name} against λ; {scaled}", partial(redraw, column, title, look)
+        )
+        single.name(name, trace.line, dot)
+        yield single

@@ -60,7 +60,7 @@ def index_table(diagnosis: "Diagnostics", shown: Positions) -> Table:
         *tables.unmarked_note(inflation, shown),
         *tables.shown_note(diagnosis.design, shown),
     ]
-    labels = diagnosis.design.labels(diagnosis.scaling)[rows].tolist()
+    labels = diagnosis.design.names_in(diagnosis.scaling)[rows].tolist()
     return Table.of("Stewart index (k²) and VIF", "variable", labels, columns, notes)
 
 

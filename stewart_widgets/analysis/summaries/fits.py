@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from stewart_widgets.analysis.inflation import AT_ZERO
 from stewart_widgets.analysis.summaries import tables
 from stewart_widgets.formatting.numbers import fixed, listed, percent, short
 from stewart_widgets.formatting.tables import BLANK, Summary, Table, cells
@@ -53,14 +52,14 @@ def caution(fit: "RidgeFit") -> str:
 
 def coefficient_table(fit: "Fit", shown: Positions) -> Table:
     rows, errors = tables.with_intercept(shown, fit.intercept), fit.standard_errors
-    standardized = (fit.coefficients[int(fit.intercept) :] * fit.design.standardizing)[shown]
+    standardized = fit.standardized_values[shown]
     columns = {
         "coefficient": cells(fit.coefficients[rows]),
         "std. error": cells(errors.se[rows]),
         "per sd of x" if fit.design.family else "standardised": [BLANK] * fit.intercept
         + cells(standardized),
     }
-    labels = fit.design.coefficient_labels[rows].tolist()
+    labels = fit.design.names[rows].tolist()
     return Table.of("Coefficients", "variable", labels, columns, [errors.sentence])
 
 
@@ -74,7 +73,7 @@ def index_table(fit: "RidgeFit", shown: Positions) -> Table:
     has_ones = fit.has_ones
     rows, gap = tables.with_intercept(shown, has_ones), [BLANK] * has_ones
     marquardt = fit.shrinkage.marquardt_vif(np.array([fit.lam]))[0, shown]
-    original = fit.design.model.slopes.stewart(AT_ZERO)[0, shown]
+    original = fit.design.model.vif[shown]
     inflation, stewart = fit.inflation, fit.stewart_values[rows]
     columns = {
         f"{tables.centred(fit.scaling)}k²(λ)": tables.stewart_cells(stewart, fit.thresholds)
@@ -85,7 +84,7 @@ def index_table(fit: "RidgeFit", shown: Positions) -> Table:
     if not fit.design.trouble:
         method = "ML" if fit.design.family else "OLS"
         columns[f"{method} VIF"] = gap + tables.vif_cells(original, inflation, shown)
-    labels = fit.design.labels(fit.scaling)[rows].tolist()
+    labels = fit.design.names_in(fit.scaling)[rows].tolist()
     notes = [
         f"{tables.stewart_key(fit.thresholds, fit.vif_limit)} The ridge VIF is Marquardt's.",
         *tables.unmarked_note(inflation, shown),
@@ -103,7 +102,7 @@ def reading(fit: "RidgeFit", printed: Callable[[str], str] = str) -> str:
         standing = f"but judged whole its term is within the limit of {short(limit, 3)}"
     index = (
         f"the largest {tables.centred(fit.scaling)}k² is {short(largest, 3)} "
-        f"({printed(fit.design.labels(fit.scaling)[worst])}), "
+        f"({printed(fit.design.names_in(fit.scaling)[worst])}), "
         f"{standing}"
     )
     method, explained = fit.design.method, f"{fit_name(fit.design)} is {fixed(fit.r_squared)}"

@@ -108,7 +108,7 @@ def first_predictors(design: Design, order: Positions, most: int) -> Positions:
 
 def with_intercept(predictors: Positions, present: bool) -> Positions:
     """The same positions, in an array that starts with the intercept."""
-    return np.r_[0, predictors + 1] if present else predictors
+    return np.concatenate([[0], predictors + 1]) if present else predictors
 
 
 def shown_note(design: Design, shown: Positions) -> list[str]:
@@ -155,7 +155,7 @@ def proportions_table(
         f"{centred(scaling)}condition indices and variance proportions".capitalize(),
         "component",
         [str(row + 1) for row in rows],
-        ["index", *design.labels(scaling)[columns]],
+        ["index", *design.names_in(scaling)[columns]],
         [
             [
                 Cell(significant(value), flag, value)

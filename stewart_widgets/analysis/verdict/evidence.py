@@ -226,9 +226,10 @@ class Evidence:
     def severity(self) -> Severity:
         return max(self.slope_severity, _IN_WORDS[index_flag(self.cn)], key=GRADES.index)
 
-    @property
+    @cached_property
     def kind(self) -> Kind:
-        ill, ill_when_centred = self.cn > MODERATE_CN, self.centred_cn > MODERATE_CN
+        ill = self.cn > MODERATE_CN
+        ill_when_centred = self.design.model.is_centred_condition_over(MODERATE_CN)
         if not (self.harmed or ill_when_centred):
             return "nonessential" if ill else "none"
         return "mixed" if ill and (self.nearly_constant or not ill_when_centred) else "essential"

@@ -6,21 +6,20 @@ from html import escape
 
 import numpy as np
 import pandas as pd
-from matplotlib.transforms import blended_transform_factory
 
 from stewart_widgets.analysis.ridge_path import ridge
 from stewart_widgets.classroom.problem import Problem
 from stewart_widgets.formatting.tables import Table, cells
 from stewart_widgets.numerics.search import round_grid
 from stewart_widgets.views.plots import style, traces
-from stewart_widgets.views.plots.lines import Cursor, LabelledLines, level
+from stewart_widgets.views.plots.lines import LabelledLines, level
 from stewart_widgets.widgets.correlation_lab import CorrelationLab
 from stewart_widgets.widgets.engine.base import Contents, SliderWidget
 from stewart_widgets.widgets.engine.blocks import FrameSource, LiveTable, Settings, Stops
 from stewart_widgets.widgets.engine.controls import Slider
 from stewart_widgets.widgets.engine.panel import Panel
 from stewart_widgets.widgets.intercept_lab import InterceptLab
-from stewart_widgets.widgets.ridge_blocks import LAMBDA, lambda_trait
+from stewart_widgets.widgets.ridge_blocks import LAMBDA, follow_lines, lambda_trait
 
 STOPS = np.r_[0.0, round_grid(1e-4, 1, most=30)]
 ROW = {lam: row for row, lam in enumerate(STOPS.tolist())}
@@ -42,20 +41,7 @@ class SharedTrace(Panel):
         level(self.ax, 0, linestyle="solid", linewidth=0.6)
         style.name_axes(self.ax, "Ridge trace", traces.LAMBDA_LABEL, "standardised slope")
         self.animate([], lines.artists, lambda: lines.set(self.slopes))
-        self._follow(lines)
-
-    def _follow(self, lines: LabelledLines) -> None:
-        """As `follow_lines`, but the stops go through the λ scale once, not for each dot drawn."""
-        ax, cursor = self.ax, Cursor(self.ax, lines.styles)
-        scaled, linear = ax.xaxis.get_transform().transform(STOPS), ax.transLimits + ax.transAxes
-        cursor.line.set_transform(blended_transform_factory(linear, ax.transAxes))
-        for column, (name, dot) in enumerate(zip(lines.names, cursor.dots, strict=True)):
-            dot.set_transform(linear)
-            self.name(name, dot, *lines.artists_of(column))
-        self.animate(
-            ["lam"], cursor.artists, lambda lam: cursor.set(scaled[ROW[lam]], self.slopes[ROW[lam]])
-        )
-        self.drag("lam", lambda stop: [(stop, None)])
+        follow_lines(self, lines, ["lam"], lambda lam: self.slopes[ROW[lam]])
 
     def prepare(self, settings: Settings, stops: Stops) -> tuple[str, list[FrameSource]]:
         if self._prepared is None:  # drawn bare, so that no page holds a trace of another's data

@@ -130,6 +130,9 @@ def _separator(lines: list[str]) -> str:
         offered.append(",")
     if any(map(is_number, sample.split())) and (" " in names or not all(map(is_number, body))):
         offered.append(WHITESPACE)
+    present = [each for each in offered if each in sample]
+    if len(present) == 1 and len({line.count(present[0]) for line in sample.split("\n")}) == 1:
+        return present[0]  # with nothing to choose between, CleverCSV's slow import is spared
     dialect = clevercsv.Detector().detect(sample, delimiters=offered)
     if dialect is None and sample:
         raise StewartError(

@@ -8,7 +8,6 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from stewart_widgets.analysis.ridge_path import RidgePath
@@ -38,12 +37,12 @@ def line_styles(count: int, with_intercept: bool) -> list[dict[str, Any]]:
     return [style.line_style(None)] * with_intercept + [style.line_style(j) for j in range(count)]
 
 
-def linear_y(ax: Axes, values: Floats, headroom: float = 0.0) -> None:
+def linear_y(ax: Axes, values: Floats, headroom: float = 0.0, most_ticks: int = 6) -> None:
     """A y range that holds `values` and zero."""
     low, high = min(float(values.min()), 0.0), max(float(values.max()), 0.0)
     span = (high - low) or 1.0
     ax.set_ylim(low - 0.06 * span, high + (0.06 + headroom) * span)
-    ax.locator_params(axis="y", nbins=6)
+    ax.locator_params(axis="y", nbins=most_ticks)
     ax.yaxis.set_major_formatter(style.TickLabels())
 
 
@@ -89,18 +88,21 @@ def coefficient_titles(
     return [textwrap.fill(name, LONGEST_TITLE + 3) for name in names]
 
 
-def draw_one_coefficient(
-    ax: Axes, path: RidgePath, column: int, title: str, look: dict[str, Any]
-) -> Line2D:
-    """One coefficient in its own units."""
-    values = path.coef.iloc[:, column].sort_index()
-    style.lambda_axis(ax, path.lams, most_ticks=4)
-    linear_y(ax, values.to_numpy())
-    ax.locator_params(axis="y", nbins=3)
-    (line,) = ax.plot(values.index, values.to_numpy(), linewidth=1.7, color=look["color"])
-    level(ax, 0, linestyle="solid", linewidth=0.6)
-    style.name_axes(ax, title, "λ")
-    return line
+class CoefficientLine:
+    """One coefficient in its own units. The same axes can show another later."""
+
+    def __init__(self, ax: Axes, path: RidgePath) -> None:
+        self._ax, self._values, self.column = ax, path.coef.sort_index().to_numpy(), 0
+        style.lambda_axis(ax, path.lams, most_ticks=4)
+        (self.line,) = ax.plot(np.sort(path.lams), self._values[:, 0], linewidth=1.7)
+        level(ax, 0, linestyle="solid", linewidth=0.6)
+        style.name_axes(ax, "", "λ")
+
+    def show(self, column: int, title: str, look: dict[str, Any]) -> None:
+        self.column = column
+        self.line.set(ydata=self._values[:, column], color=look["color"])
+        linear_y(self._ax, self._values[:, column], most_ticks=3)
+        style.retitle(self._ax, title)
 
 
 def draw_stewart(
@@ -320,7 +322,8 @@ def coefficient_traces(
         line_styles(len(shown), path.intercept),
     )
     for panel, column, name, look in zip(grid, columns, titles, looks, strict=False):
-        draw_one_coefficient(style.axes_for(panel), path, column, name, look)
+        trace = CoefficientLine(style.axes_for(panel), path)
+        trace.show(column, name, look)
         if fit:
             Cursor(panel, [look]).set(fit.lam, [fit.coef.iloc[column]])
     for spare in grid[len(columns) :] if ax is None else []:

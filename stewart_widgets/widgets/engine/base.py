@@ -1,11 +1,12 @@
 """The base of every slider widget."""
 
 import base64
+import gc
 import json
 import os
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -74,6 +75,18 @@ def _house_style() -> AbstractContextManager[None]:
     return matplotlib.rc_context(defaults)
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Figures and frames are many small objects that stay, so a search for garbage is wasted."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 _DRAWING = (
     "axes.",
     "figure.",
@@ -110,14 +123,14 @@ class SliderWidget(ListsDocumented, Copied, anywidget.AnyWidget):
         self.saved_copy = SavedCopy(self)
         try:
             super().__init__(_copy_id=self.saved_copy.id, **initial)
-            with _house_style():
+            with _house_style(), _no_collection():
                 shown = self.contents()
                 settings = {each.name: getattr(self, each.name) for each in shown.controls}
                 self._state = State(
                     shown.title, shown.controls, shown.blocks, shown.notes, settings
                 )
-            self._prepared = self._state.values(settings)
-            self._packed = self._state.packed(self._prepared)
+                self._prepared = self._state.values(settings)
+                self._packed = self._state.packed(self._prepared)
         except BaseException:
             self.close()
             raise

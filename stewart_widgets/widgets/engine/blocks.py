@@ -4,7 +4,8 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from itertools import islice
+from typing import Literal, NamedTuple, TypeVar
 
 from stewart_widgets.formatting.markup import escaped, table_html
 from stewart_widgets.formatting.tables import MARKS, Table
@@ -13,10 +14,14 @@ from stewart_widgets.widgets.engine.controls import When
 Settings = Mapping[str, float]
 Stops = Mapping[str, Sequence[float]]
 Region = Literal["figures", "reading", "tables"]
+Values = tuple[float, ...]  # of some sliders, in their order
+Frame = TypeVar("Frame")
+Batch = Callable[[Sequence[Values]], list[Frame]]
 
 FRAMES_KEPT = 2048
 # A table wider than this has a row to itself.
 HALF_ROW_LETTERS = 46
+_HYPHEN = re.compile(r"(?:(?<![^\s(])|(?<=\de))-(?=[\d∞])")
 
 
 def true_minus(text: str) -> str:
@@ -25,7 +30,7 @@ def true_minus(text: str) -> str:
     >>> true_minus("x-1 has -2e-05")
     'x-1 has −2e−05'
     """
-    return re.sub(r"(?:(?<![^\s(])|(?<=\de))-(?=[\d∞])", "−", text) if "-" in text else text
+    return _HYPHEN.sub("−", text) if "-" in text else text
 
 
 class Target(NamedTuple):
@@ -38,14 +43,34 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class FrameSource:
-    """`frame` takes the values of `sliders`, in order, and gives a string for each target."""
+    """`frames` takes many settings of `sliders`, and gives for each a string for every target."""
 
     sliders: Sequence[str]
     targets: Sequence[Target]
-    frame: Callable[..., list[str]]
+    frames: Batch[list[str]]
+
+    @classmethod
+    def of(
+        cls, sliders: Sequence[str], targets: Sequence[Target], frame: Callable[..., list[str]]
+    ) -> "FrameSource":
+        """From a function of one setting's values."""
+        return cls(sliders, targets, lambda many: [frame(*values) for values in many])
 
     def at(self, settings: Settings) -> list[str]:
-        return self.frame(*(settings[name] for name in self.sliders))
+        return self.frames([tuple(settings[name] for name in self.sliders)])[0]
+
+
+def remembering(compute: Batch[Frame]) -> Batch[Frame]:
+    """`compute`, asked only for the settings that are not among the first that it was asked for."""
+    kept: dict[Values, Frame] = {}
+
+    def remembered(many: Sequence[Values]) -> list[Frame]:
+        new = [values for values in many if values not in kept]
+        found = dict(zip(new, compute(new), strict=True)) if new else {}
+        kept.update(islice(found.items(), FRAMES_KEPT - len(kept)))
+        return [found[values] if values in found else kept[values] for values in many]
+
+    return remembered
 
 
 class Block(ABC):
@@ -94,7 +119,7 @@ class LiveTable(Computed):
             )
         )
         markup = f'<div class="{"broad" * (letters > HALF_ROW_LETTERS)}">{table_html(table)}</div>'
-        return markup, [FrameSource(self.sliders, targets, self._frame)]
+        return markup, [FrameSource.of(self.sliders, targets, self._frame)]
 
     def still(self, settings: Settings) -> str:
         table = self._table(*self._values(settings))
@@ -124,7 +149,7 @@ class Reading(Computed):
         self._sentence = sentence
 
     def prepare(self, settings: Settings, stops: Stops) -> tuple[str, list[FrameSource]]:
-        source = FrameSource(self.sliders, [Target("p", 0, "text")], self._frame)
+        source = FrameSource.of(self.sliders, [Target("p", 0, "text")], self._frame)
         return '<p aria-live="polite"></p>', [source]
 
     def still(self, settings: Settings) -> str:

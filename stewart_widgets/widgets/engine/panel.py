@@ -1,5 +1,6 @@
 """One plot in a widget."""
 
+import copy
 import io
 import json
 import textwrap
@@ -58,6 +59,17 @@ class Panel(Block):
         self._animations: list[Animation] = []
         self._attributes: dict[Artist, str] = {}
         self._drag: tuple[str, Callable[[float], Any] | None] | None = None
+        self._redraw: Callable[[], Any] | None = None
+
+    def variant(self, description: str, redraw: Callable[[], Any]) -> "Panel":
+        """One of several plots that take turns on these axes, since axes are slow to make.
+
+        `redraw` changes what is on them to this plot. Artists may not be added or removed.
+        """
+        own = copy.copy(self)
+        own.description, own._redraw, own._box = description, redraw, self.ax.get_position()
+        own._animations, own._attributes = [*self._animations], {**self._attributes}
+        return own
 
     def animate(
         self, sliders: Sequence[str], artists: Sequence[Artist], update: Callable[..., Any]
@@ -88,11 +100,18 @@ class Panel(Block):
 
     def prepare(self, settings: Settings, stops: Stops) -> tuple[str, list[FrameSource]]:
         FigureCanvasSVG(self.figure)
+        self._arrange()
         self._make_room_for_ticks()
-        stage = self._stage = Stage(self.ax, self._animations, settings)
+        self._box = self.ax.get_position()
+        stage = self._stage = Stage(self.ax, self._animations, settings, self._arrange)
         salt = f"{self.description}{self.when}"
         svg = figure_svg(self.figure, stage.moving, self.description, salt, self._attributes)
         return f'<div class="{self.size}"{self._dragging(stops)}>{svg}</div>', stage.sources
+
+    def _arrange(self) -> None:
+        if self._redraw:
+            self._redraw()
+            self.ax.set_position(self._box)
 
     def _make_room_for_ticks(self) -> None:
         ax, (low, high) = self.ax, sorted(self.ax.get_ylim())

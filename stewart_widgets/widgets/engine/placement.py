@@ -1,6 +1,6 @@
 """Where a label can stand with no line, dot or other text in its way. All lengths are points."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -8,20 +8,20 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Polygon
 from matplotlib.text import Text
 
 from stewart_widgets.numerics.arrays import Flags, Floats
 from stewart_widgets.views.plots.labels import Label
 from stewart_widgets.views.plots.style import text_width
-from stewart_widgets.widgets.engine.svg import drawn_points
+from stewart_widgets.widgets.engine.svg import Pose, drawn_poses
 
 CLEARANCE = 1.5
 GAPS = np.array([3.0, 6.0, 12.0, 20.0, 30.0, 44.0, 62.0])
 LEADER_FROM = 10.0
 PLACES_ALONG = 17
 HALF_HEIGHT = 0.55  # of a line of text, as a share of its size
-AT_A_TIME = 48
+AT_FIRST, AT_A_TIME = 6, 48  # places tried together; one of the first few is usually clear
 
 # Ink is a row for each straight stroke: its middle, half its run, and half its pen's width and
 # height. A dot or a line of text is a stroke of no length.
@@ -34,31 +34,32 @@ def _strokes(starts: Floats, ends: Floats, pen: Any) -> Floats:
     return rows
 
 
-def _half_size(text: Text) -> Floats:
-    size = float(text.get_fontsize())
-    return np.array([text_width(text.get_text(), size) / 2, HALF_HEIGHT * size])
+def _half_size(artist: Text, text: str) -> Floats:
+    size = float(artist.get_fontsize())
+    return np.array([text_width(text, size) / 2, HALF_HEIGHT * size])
 
 
-def _ink_of(artist: Artist, points: Floats) -> Floats:
+def _ink_of(artist: Artist, pose: Pose) -> Floats:
+    points, text = pose
     if isinstance(artist, Line2D):
         if artist.get_marker() != "None":
             return _strokes(points, points, artist.get_markersize() / 2)
         return _strokes(points[:-1], points[1:], artist.get_linewidth() / 2)
     if isinstance(artist, Patch) and artist.get_linewidth():
-        points = np.asarray(artist.get_verts())
+        points = points if isinstance(artist, Polygon) else np.asarray(artist.get_verts())
         return _strokes(points[:-1], points[1:], artist.get_linewidth() / 2)
-    if isinstance(artist, Text) and artist.get_text() and not isinstance(artist, Label):
+    if isinstance(artist, Text) and text and not isinstance(artist, Label):
         across = {"left": 1, "right": -1}.get(artist.get_horizontalalignment(), 0)
         up = {"top": -1, "center": 0, "baseline": 0.5}.get(artist.get_verticalalignment(), 1)
-        half = _half_size(artist)
+        half = _half_size(artist, text)
         middle = points + half * (across, up)
         return _strokes(middle, middle, half)
     return NO_INK
 
 
-def ink(drawn: Mapping[Artist, Floats]) -> Floats:
-    """All that is drawn at these `drawn_points`, but for labels, which have yet to be placed."""
-    return np.vstack([NO_INK, *map(_ink_of, drawn, drawn.values())])
+def ink(artists: Sequence[Artist], poses: Sequence[Pose]) -> Floats:
+    """All that is drawn in these poses, but for labels, which have yet to be placed."""
+    return np.concatenate([NO_INK, *map(_ink_of, artists, poses)])
 
 
 @cache
@@ -75,7 +76,7 @@ def _anchors(label: Label, low: Floats, high: Floats) -> Floats:
 
     if not isinstance(label.subject, Line2D):
         return in_view(label.axes.transData.transform([label.subject]))  # type: ignore[union-attr]
-    points = drawn_points([label.subject])[label.subject]
+    points = drawn_poses([label.subject])[0].points
     points = points[np.isfinite(points).all(axis=1)]
     if len(points) < 2:
         return in_view(points)
@@ -104,7 +105,8 @@ class Choices:
     """The places open to a label as it and its subject now are, the best first."""
 
     def __init__(self, label: Label) -> None:
-        self._text, self._half, self._leader = label.get_text(), _half_size(label), label.leader
+        self._text, self._leader = label.get_text(), label.leader
+        self._half = _half_size(label, self._text)
         self._low, self._high = label.axes.bbox.get_points()  # type: ignore[union-attr]
         anchors = _anchors(label, self._low, self._high) if self._text else np.empty((0, 2))
         sides = _sides(label.side)
@@ -118,8 +120,7 @@ class Choices:
             middles = anchors + sides * (self._half + gap)
             fits = (self._low + 1 <= middles - self._half) & (middles + self._half <= self._high)
             inside = np.flatnonzero(fits.all(axis=1))
-            for start in range(0, len(inside), AT_A_TIME):
-                tried = inside[start : start + AT_A_TIME]
+            for tried in filter(len, np.split(inside, range(AT_FIRST, len(inside), AT_A_TIME))):
                 crossed = _touching(middles[tried], self._half + CLEARANCE, taken).sum(axis=1)
                 leaders = NO_INK
                 if self._leader and gap >= LEADER_FROM:

@@ -7,13 +7,12 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from stewart_widgets import limits
 from stewart_widgets.formatting.markup import escaped, table_style
-from stewart_widgets.widgets.engine.blocks import FRAMES_KEPT, Block, FrameSource, Settings
+from stewart_widgets.widgets.engine.blocks import Block, FrameSource, Settings, remembering
 from stewart_widgets.widgets.engine.controls import Slider, Switch, shown_when, value_label
 
 BYTES_PER_STRING = 8
@@ -58,8 +57,7 @@ class State:
             self._markup.append(markup)
             # Kept, so that packing again with one more value computes only what is new.
             self.sources += [
-                (position, replace(source, frame=lru_cache(FRAMES_KEPT)(source.frame)))
-                for source in sources
+                (position, replace(source, frames=remembering(source.frames))) for source in sources
             ]
 
     def values(self, current: Settings) -> dict[str, list[float]]:
@@ -132,7 +130,5 @@ def _fold(title: str, inside: str) -> str:
 
 def _columns(source: FrameSource, values: Mapping[str, list[float]]) -> list[Sequence[str]]:
     """For each target, its string at every combination of values; just one if it never changes."""
-    frames = itertools.starmap(
-        source.frame, itertools.product(*(values[n] for n in source.sliders))
-    )
+    frames = source.frames([*itertools.product(*(values[name] for name in source.sliders))])
     return [column if len(set(column)) > 1 else column[:1] for column in zip(*frames, strict=True)]

@@ -1,20 +1,24 @@
 """Matplotlib's drawing as SVG: the whole figure once, then strings for the artists that move."""
 
 import io
+import math
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from matplotlib.text import Text
+from matplotlib.textpath import TextToPath
 from matplotlib.transforms import Transform
 
 from stewart_widgets.numerics.arrays import Floats
@@ -37,6 +41,14 @@ def any_script() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
+
+
+class _Renderer(RendererSVG):
+    """Remembers the sizes of texts from one figure to the next."""
+
+    get_text_width_height_descent = staticmethod(  # type: ignore[assignment]
+        lru_cache(4096)(TextToPath().get_text_width_height_descent)
+    )
 
 
 def _is_dots(artist: Artist) -> bool:
@@ -79,25 +91,26 @@ def figure_svg(
 ) -> str:
     """Inline SVG that scales with its box, follows the page's colours and has its own ids.
 
-    `attributes` is markup to add to some artists' groups.
+    The figure must be at 72 dpi. `attributes` is markup to add to some artists' groups.
     """
     openings = {}
     for number, (artist, markup) in enumerate((attributes or {}).items()):
         artist.set_gid(artist.get_gid() or f"sw-still{number}")
         opening = f'<g data-part="{str(artist.get_gid()).removeprefix("sw-")}"'
         openings[opening] = f"{opening if artist in moving else '<g'} {markup}"
-    buffer = io.StringIO()
+    buffer, (width, height) = io.StringIO(), figure.bbox.size
     with ExitStack() as stack:
         stack.enter_context(matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": salt}))
         stack.enter_context(any_script())
         for artist in moving:
             stack.enter_context(_as_template(artist))
-        figure.canvas.print_svg(buffer, metadata={"Date": None})  # type: ignore[attr-defined]
+        renderer = _Renderer(width, height, buffer, metadata={"Date": None})
+        figure.draw(renderer)
+        renderer.finalize()
     drawn = buffer.getvalue()
     body = drawn[drawn.index("</defs>") + len("</defs>") :]
     body = re.sub(r"<[^>]+>", _themed_tag, re.sub(r">\s+<", "><", body))
     body = re.sub(r'<g data-part="\w+"', lambda found: openings.get(found[0], found[0]), body)
-    width, height = figure.bbox.size
     box = f"0 0 {width:g} {height:g}"
     role = "group" if attributes else "img"  # a picture's parts cannot take the focus
     return f'<svg viewBox="{box}" role="{role}" aria-label="{escape(description)}">{body}'
@@ -109,29 +122,43 @@ def _themed_tag(match: re.Match[str]) -> str:
     return tag.replace('<g id="sw-', '<g data-part="')
 
 
-def _own_points(artist: Any) -> Floats:
+class Pose(NamedTuple):
+    """An artist's vertices or a text's anchor, and its words."""
+
+    points: Floats
+    text: str = ""
+
+
+def pose_of(artist: Any) -> Pose:
+    """As it is now, in its own coordinates."""
     if isinstance(artist, Line2D):
-        return np.array([artist.get_xdata(), artist.get_ydata()], dtype=float).T
+        return Pose(np.array([artist.get_xdata(), artist.get_ydata()], dtype=float).T)
     if isinstance(artist, Text):
-        return np.array([artist.get_position()], dtype=float)
-    return np.asarray(artist.get_path().vertices)
+        return Pose(np.array([artist.get_position()], dtype=float), artist.get_text())
+    return Pose(np.array(artist.get_path().vertices))
 
 
-def drawn_points(artists: Iterable[Artist]) -> dict[Artist, Floats]:
-    """Each one's vertices, or a text's anchor, in points from the figure's bottom left."""
-    # A transform costs as much for one point as for hundreds, so those that share one go together.
-    sharing: dict[int, tuple[Transform, list[Artist]]] = {}
-    for artist in artists:
+def on_page(artists: Sequence[Artist], frames: Sequence[Sequence[Pose]]) -> list[list[Pose]]:
+    """Each frame's poses of the `artists`, in points from the figure's bottom left."""
+    # A transform costs as much for one point as for hundreds, so all that share one go together.
+    sharing: dict[int, tuple[Transform, list[int]]] = {}
+    for at, artist in enumerate(artists):
         transform = artist.get_transform()
-        sharing.setdefault(id(transform), (transform, []))[1].append(artist)
-    found = {}
+        sharing.setdefault(id(transform), (transform, []))[1].append(at)
+    found = [list(poses) for poses in frames]
     for transform, group in sharing.values():
-        own, start = [_own_points(artist) for artist in group], 0
-        placed = transform.transform(np.concatenate(own)).clip(-FAR_OUTSIDE, FAR_OUTSIDE)
-        for artist, points in zip(group, own, strict=True):
-            found[artist] = placed[start : start + len(points)]
-            start += len(points)
+        own, stop = np.concatenate([poses[at].points for poses in frames for at in group]), 0
+        placed = transform.transform(own).clip(-FAR_OUTSIDE, FAR_OUTSIDE)
+        for poses in found:
+            for at in group:
+                points, text = poses[at]
+                poses[at] = Pose(placed[stop : (stop := stop + len(points))], text)
     return found
+
+
+def drawn_poses(artists: Sequence[Artist]) -> list[Pose]:
+    """As they are now, on the page."""
+    return on_page(artists, [[*map(pose_of, artists)]])[0]
 
 
 class Tracker:
@@ -139,24 +166,26 @@ class Tracker:
 
     def __init__(self, artist: Artist, name: str) -> None:
         self.artist: Any = artist
-        self._height = float(self.artist.figure.bbox.height)
+        self._height, self._is_dots = float(self.artist.figure.bbox.height), _is_dots(artist)
         artist.set_gid(f"sw-{name}")
         group = f'[data-part="{name}"]'
         if isinstance(artist, Text):
-            self._origin = self._anchor(drawn_points([artist])[artist])
+            self._origin = self._anchor(drawn_poses([artist])[0].points)
             self.targets = [Target(group, 0, "transform"), Target(f"{group} text", 0, "text")]
         else:
             self.targets = [Target(f"{group} path", 0, "d")]
 
-    def strings(self, points: Floats) -> list[str]:
-        """`points` are the artist's `drawn_points`."""
+    def strings(self, pose: Pose) -> list[str]:
+        """`pose` is on the page."""
         if isinstance(self.artist, Text):
-            x, y = self._anchor(points) - self._origin
-            return [f"translate({x:.1f} {y:.1f})", self.artist.get_text()]
-        return [_polyline(points, self._height, dots=_is_dots(self.artist))]
+            x, y = self._anchor(pose.points)
+            left, top = self._origin
+            return [f"translate({x - left:.1f} {y - top:.1f})", pose.text]
+        return [_polyline(pose.points, self._height, dots=self._is_dots)]
 
-    def _anchor(self, points: Floats) -> Floats:
-        return np.nan_to_num([points[0, 0], self._height - points[0, 1]])
+    def _anchor(self, points: Floats) -> list[float]:
+        [(x, y)] = points.tolist()
+        return [0.0 if math.isnan(each) else each for each in (x, self._height - y)]
 
 
 def _polyline(points: Floats, height: float, *, dots: bool) -> str:

@@ -1,0 +1,77 @@
+"""Share a pass over the rows among the processor's cores.
+
+BLAS gains little from its own threads on a tall, narrow block, and the steps between its calls
+gain nothing. So each of our threads takes whole blocks, and BLAS is held to one thread meanwhile.
+"""
+
+import contextvars
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import lazy_loader
+
+threadpoolctl = lazy_loader.load("threadpoolctl")
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_THREADS = 8
+# Fewer items than this do not repay starting the threads.
+FEWEST_ITEMS = 4
+# BLAS's thread count is the whole process's, so only one thread at a time may change it.
+_HOLDER = threading.RLock()
+_held: list[int] = []  # the count that BLAS had, while it is held
+
+
+@cache
+def _blas() -> Any:
+    return threadpoolctl.ThreadpoolController().select(user_api="blas")
+
+
+def _blas_threads() -> int:
+    return min(min((each["num_threads"] for each in _blas().info()), default=1), MOST_THREADS)
+
+
+@contextmanager
+def held_blas() -> Iterator[int]:
+    """Hold BLAS to one thread, and give the number that it had, which OMP_NUM_THREADS limits.
+
+    That also keeps its threads asleep: once woken they spin for a while, and take a core from ours.
+    """
+    if not _HOLDER.acquire(blocking=False):
+        yield 1
+        return
+    with ExitStack() as stack:
+        stack.callback(_HOLDER.release)
+        if not _held:
+            _held.append(_blas_threads())
+            stack.callback(_held.clear)
+            stack.enter_context(_blas().limit(limits=1))
+        yield _held[0]
+
+
+def total(work: Callable[[Item], Any], items: Iterable[Item]) -> Any:
+    """The sum of `work` over the `items`, added in their order whatever the number of threads."""
+    rest = iter(items)
+    if len(first := list(islice(rest, FEWEST_ITEMS))) < FEWEST_ITEMS:
+        return sum(map(work, first))
+    with held_blas() as count:
+        items = chain(first, rest)
+        return _on_threads(work, items, count) if count > 1 else sum(map(work, items))
+
+
+def _on_threads(work: Callable[[Item], Any], items: Iterable[Item], count: int) -> Any:
+    found, waiting = 0, deque[Future[Any]]()
+    with ThreadPoolExecutor(count) as pool:
+        for item in items:
+            # The context carries numpy's error state.
+            waiting.append(pool.submit(contextvars.copy_context().run, work, item))
+            if len(waiting) > 2 * count:
+                found += waiting.popleft().result()
+        return sum((each.result() for each in waiting), found)
