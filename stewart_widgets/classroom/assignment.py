@@ -7,8 +7,11 @@ import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import get_args
+
+import joblib
 
 from stewart_widgets.classroom import pages
 from stewart_widgets.classroom.answer_values import encodable
@@ -23,6 +26,7 @@ from stewart_widgets.saving import refuse_existing, write_file, write_files
 
 TITLE, PRACTICE_TITLE = "Collinearity: assignment", "Collinearity: practice"
 HANDOUTS = get_args(Handout)
+PROBLEMS_FOR_A_PROCESS = 3000  # fewer would not repay the seconds that it takes to start
 
 Files = dict[Path, str | bytes]
 
@@ -49,7 +53,7 @@ def _paper(student: Student, problems: Problems) -> Paper:
     return Paper(student, f"paper-{hashlib.sha256(shown.encode()).hexdigest()[:12]}", questions)
 
 
-def _set_papers(key: Key, students: list[Student], handout: Handout) -> tuple[list[Paper], Files]:
+def _set_in_turn(key: Key, students: list[Student], handout: Handout) -> tuple[list[Paper], Files]:
     exercises, papers, files = select(key.exercises), [], Files()
     write = pages.paper_page if handout == "html" else paper_notebook
     for student in students:
@@ -58,6 +62,18 @@ def _set_papers(key: Key, students: list[Student], handout: Handout) -> tuple[li
         for name, solved in zip(_names(student, handout), (False, True), strict=True):
             files[name] = write(key, paper, problems, solved=solved)
     return papers, files
+
+
+def _set_papers(key: Key, students: list[Student], handout: Handout) -> tuple[list[Paper], Files]:
+    """A paper depends on no other, so a large class is shared among the cores."""
+    worth = len(students) * len(key.exercises) // PROBLEMS_FOR_A_PROCESS
+    count = max(min(worth, joblib.cpu_count()), 1)
+    cuts = pairwise(len(students) * k // count for k in range(count + 1))
+    shares = joblib.Parallel(count)(
+        joblib.delayed(_set_in_turn)(key, students[start:end], handout) for start, end in cuts
+    )
+    papers = [paper for own, _ in shares for paper in own]
+    return papers, {name: own[name] for _, own in shares for name in own}
 
 
 @documented

@@ -164,3 +164,19 @@ def test_refusals_write_nothing(tmp_path, students, options, message):
     with pytest.raises(sw.StewartError, match=message):
         classroom.make(students, tmp_path / "out", **options)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("handout", ["ipynb", "html"])
+def test_several_processes_write_the_same_files_as_one(tmp_path, monkeypatch, handout):
+    def made(name):
+        folder = tmp_path / name
+        chosen = {"exercises": "nudge,mystery-dependency", "seed": "shared", "format": handout}
+        classroom.make(["a", "b", "c"], folder, **chosen)
+        return contents(folder)
+
+    alone = made("alone")
+    monkeypatch.setattr("stewart_widgets.classroom.assignment.PROBLEMS_FOR_A_PROCESS", 1)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    monkeypatch.setattr("stewart_widgets.classroom.problem.MOST_DRAWS", 0)  # so none is set here
+    assert made("shared") == alone
+    assert len(alone) == 7
