@@ -265,7 +265,7 @@ def test_a_row_of_a_file_is_counted_as_a_spreadsheet_counts_it(tmp_path):
 def test_the_record_stands_beside_the_verdict_everywhere(tmp_path):
     frame = FAT.assign(id=range(1, 21), thigh=FAT.thigh.mask(FAT.index == 3))
     total = ",".join(str(round(each, 1)) for each in frame.sum().iloc[:-1])
-    (path := tmp_path / "fat.csv").write_text(f"{frame.to_csv(index=False)}{total},\n")
+    (path := tmp_path / "fat.csv").write_bytes(f"{frame.to_csv(index=False)}{total},\n".encode())
     d = sw.diagnose(sw.read(path), response="bodyfat")
     printed = CliRunner().invoke(
         stewart, ["diagnose", str(path), "--response", "bodyfat", "--json"]
