@@ -24,4 +24,6 @@ class unshared(property, Generic[Value]):
         stored, key = vars(result), f"_{self._compute.__name__}"
         if key not in stored:
             stored[key] = self._compute(result)
-        return copy.deepcopy(stored[key])
+        value = stored[key]
+        # pandas' own copy is deep too, and far quicker.
+        return copy.deepcopy(value) if isinstance(value, list | dict) else value.copy()

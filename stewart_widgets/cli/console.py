@@ -1,6 +1,8 @@
 """What reaches the terminal: errors in the command line's terms, in any encoding."""
 
+import atexit
 import codecs
+import gc
 import io
 import re
 import sys
@@ -13,6 +15,7 @@ from stewart_widgets.formatting.calls import reworded, without_calls
 from stewart_widgets.formatting.tables import Summary
 from stewart_widgets.formatting.text import printable, summary_text
 
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _SPELLED = {
     **{"λ": "lambda", "²": "^2", "∞": "inf", "△": "+", "▲": "!", "≈": "~", "≤": "<=", "≥": ">="},
     **{"·": "*", "×": "x", "–": "-", "−": "-", "…": "...", "“": '"', "”": '"'},
@@ -86,6 +89,9 @@ class Commands(click.Group):
     """Commands whose errors are one message, and whose symbols any console can show."""
 
     def main(self, *args: Any, **options: Any) -> Any:
+        # A command's objects nearly all live to its end, so most searches for garbage find none.
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
         codecs.register_error("stewart", _spell)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

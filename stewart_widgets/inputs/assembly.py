@@ -56,7 +56,8 @@ def _at_once(plan: Plan, raw: RawRows) -> Assembled:
     else:
         raise rows.not_finite(coded.names)
     # Holding the frame makes pandas copy it before an edit, and so the rows stay as they were.
-    store = RowStore(partial(_held, rows, raw.table if rows.rows.are_borrowed else None))
+    is_private = not rows.rows.are_borrowed
+    store = RowStore(partial(_held, rows, None if is_private else raw.table), "", is_private)
     record = evaluated.record + _remarks(coded, profiles, raw.labels.provenance)
     return _assembled(coded, raw, reduction, record, store, rows.rows.examples())
 

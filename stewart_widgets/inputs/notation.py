@@ -26,11 +26,12 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 NUMBERS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_ordinary = re.compile(r"-?[0-9]+\.?[0-9]*").fullmatch  # most numbers, recognised sooner
 
 
 def is_number(text: str) -> bool:
     """Under either decimal mark."""
-    return bool(NUMBERS["."].fullmatch(text) or NUMBERS[","].fullmatch(text))
+    return bool(_ordinary(text) or NUMBERS["."].fullmatch(text) or NUMBERS[","].fullmatch(text))
 
 
 def plain(text: str, decimal: str) -> str | None:

@@ -53,10 +53,14 @@ class LabelledRows:
 
 @dataclass(frozen=True)
 class RowStore:
-    """Either `read` gives the rows afresh at each call, or `refusal` says why nothing can."""
+    """Either `read` gives the rows afresh at each call, or `refusal` says why nothing can.
+
+    Rows that are a private copy cannot have changed since the model was built.
+    """
 
     read: Callable[[], Iterator[LabelledRows]] | None = None
     refusal: str = ""
+    is_private: bool = False
 
     @property
     def repeatable(self) -> bool:
@@ -99,7 +103,12 @@ def checked_pass(
 
     One random combination of the columns stands for them all.
     """
-    means, lengths = reduction.means, column_lengths(reduction.factor)
+    means = reduction.means
+    if store.is_private:
+        for block, weights in (own for each in store for own in each.rows.blocks(means * centred)):
+            yield block if len(columns) == len(means) else block[:, columns], weights
+        return
+    lengths = column_lengths(reduction.factor)
     varies = ~constant_columns(reduction) & np.isin(np.arange(len(means)), columns)
     scales = np.divide(1.0, lengths, out=np.zeros_like(lengths), where=varies)
     probe = np.random.default_rng(0).uniform(1, 2, len(means)) * scales

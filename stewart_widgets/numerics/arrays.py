@@ -15,8 +15,7 @@ POWER_STEPS = 8
 
 def column_lengths(matrix: Floats) -> Floats:
     """Euclidean lengths, right even where the squares would overflow or vanish."""
-    with np.errstate(over="ignore", under="ignore"):
-        squares = np.einsum("...ij,...ij->...j", matrix, matrix)
+    squares = np.einsum("...ij,...ij->...j", matrix, matrix)  # which never warns
     if squares.size and 1e-280 < squares.min() <= squares.max() < np.inf:
         return np.sqrt(squares)
     largest = np.abs(matrix).max(axis=-2, keepdims=True)

@@ -38,7 +38,9 @@ def fast_factor(rows: Rows, sample: Floats, centre: Floats) -> tuple[Floats, Flo
 
 def direct(rows: Rows, shift: Floats) -> Floats | None:
     if rows.are_plain and not shift.any():
-        return _cholesky(total(partial(_products_in_place, rows), rows.stretches()), DIRECT_ERROR)
+        return _cholesky(
+            total(partial(_products_in_place, rows), rows.stretches(), 2), DIRECT_ERROR
+        )
     return _cholesky(_products(rows, shift), DIRECT_ERROR)
 
 
@@ -83,7 +85,7 @@ def _products(rows: Rows, shift: Floats, whitening: Floats | None = None) -> Flo
         # On a narrow block, dot lets other threads run where @ does not.
         return np.asarray(sum(np.dot(block.T, block) for block in blocks))
 
-    return np.asarray(total(of_stretch, rows.stretches()))
+    return np.asarray(total(of_stretch, rows.stretches(), 2))
 
 
 def _cholesky(products: Floats, error: float) -> Floats | None:

@@ -5,7 +5,7 @@ Each step reduces the reweighted rows as any others are reduced, and solves that
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -17,6 +17,7 @@ from stewart_widgets.numerics.penalties import rescaled, sparing
 from stewart_widgets.numerics.reduction import Reduction, reduce_rows
 from stewart_widgets.numerics.rows import Rows
 from stewart_widgets.numerics.shrinkage import Shrinkage
+from stewart_widgets.numerics.threads import total
 
 MOST_STEPS, MOST_HALVINGS = 200, 40
 # The last weights are taken within this much of the final η; the coefficients get one step more.
@@ -200,13 +201,8 @@ class Likelihood:
         own, at, last_move = rough.shrinkage, rough.coefficients, np.inf
         root = own.covariance_root(np.ones(len(self.columns))) / own.model.response_length
         for _ in range(MOST_CHEAP_STEPS):
-            score, level, weight = np.zeros(rows.width), 0.0, 0.0
-            for part in rows.in_parts():
-                with np.errstate(all="ignore"):
-                    weights, residuals = self._working(part, self._fitted(part, at))[:2]
-                    pulls = weights * residuals
-                score += np.concatenate([pulls @ panel[:] for panel in part.panels])
-                level, weight = level + pulls.sum(), weight + weights.sum()
+            sums = total(partial(self._score, at), rows.in_parts())
+            score, level, weight = sums[:-2], sums[-2], sums[-1]
             step = root @ (np.r_[[level] * self.intercept, score[self.columns]] @ root)
             step *= own.model.n / weight
             if not (move := self._size(step)) < last_move:
@@ -216,9 +212,17 @@ class Likelihood:
                 break
         return at
 
+    def _score(self, coefficients: Floats, rows: Rows) -> Floats:
+        """Of each column and of an intercept, then the working weights' sum."""
+        with np.errstate(all="ignore"):
+            weights, residuals = self._working(rows, self._fitted(rows, coefficients))[:2]
+            pulls = weights * residuals
+        of_columns = (np.dot(pulls, panel[:]) for panel in rows.panels)
+        return np.concatenate([*of_columns, [pulls.sum(), weights.sum()]])
+
     def held_out_loss(self, rows: Pass, solution: Solution, lam: float) -> float:
         """The loss of each row after one Newton step without it: approximate leave-one-out."""
-        total = 0.0
+        loss = 0.0
         for each in rows():
             working, _ = self.reweighted(each, solution.weighted_at)
             leverage, kept = np.zeros(each.height), each.kept
@@ -227,8 +231,8 @@ class Likelihood:
                 fitted = self._fitted(each, solution.coefficients)
                 moved = fitted - leverage / (1 - leverage) * (working.last_column() - fitted)
                 eta = moved if each.offset is None else moved + each.offset
-                total += each.total(self.family.loss(self.response(each), eta))
-        return total if np.isfinite(total) else np.inf
+                loss += each.total(self.family.loss(self.response(each), eta))
+        return loss if np.isfinite(loss) else np.inf
 
     def _leverages(self, working: Rows, solution: Solution, lam: float) -> Iterator[Floats]:
         spectrum, reduction = solution.shrinkage.spectrum, solution.reduction

@@ -17,6 +17,7 @@ from stewart_widgets.numerics.reduction import Reduction, triangle
 
 PROBES = 4
 TOLERANCE = 1e-6
+COLUMNS_AT_A_TIME = 32
 
 Powers = tuple[tuple[int, int], ...]
 
@@ -61,22 +62,29 @@ def _find_products(blocks: Iterable[Floats], sizes: Floats) -> dict[int, list[Pr
         singles += probes @ scaled
         for probe, draws in enumerate(probes):
             pairs[probe] += (scaled.T * draws) @ scaled
-    lefts, rights = np.triu_indices(q)
-    sums = pairs[:, lefts, rights]
+    lefts, rights = np.nonzero(np.arange(q)[:, None] <= np.arange(q))
+    sums = pairs.reshape(PROBES, -1).take(lefts * q + rights, axis=1)
     with np.errstate(divide="ignore", invalid="ignore"):
-        keys = np.abs(sums[0]) / np.linalg.norm(sums, axis=0)
+        keys = np.abs(sums[0]) / np.sqrt(np.einsum("ij,ij->j", sums, sums))
         wanted = np.abs(singles[0]) / np.linalg.norm(singles, axis=0)
     order = np.argsort(keys)
     spans = np.searchsorted(keys[order], wanted[:, None] + [-TOLERANCE, TOLERANCE])
+    counts = spans[:, 1] - spans[:, 0]
     found: dict[int, list[Product]] = {}
-    for column in np.flatnonzero(spans[:, 0] < spans[:, 1]).tolist():
-        for pair in order[slice(*spans[column])]:
-            ratio = singles[:, column] @ sums[:, pair] / (sums[:, pair] @ sums[:, pair])
-            gap = np.linalg.norm(singles[:, column] - ratio * sums[:, pair])
-            if gap < TOLERANCE * np.linalg.norm(singles[:, column]):
-                left, right = int(lefts[pair]), int(rights[pair])
-                multiple = ratio * sizes[column] / sizes[left] / sizes[right]
-                found.setdefault(column, []).append(Product(left, right, float(multiple)))
+    for start in range(0, q, COLUMNS_AT_A_TIME):
+        some = np.arange(start, min(start + COLUMNS_AT_A_TIME, q))
+        if not counts[some].any():
+            continue
+        columns = np.repeat(some, counts[some])
+        tried = np.concatenate([order[slice(*spans[column])] for column in some])
+        own, theirs = singles[:, columns], sums[:, tried]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            ratios = (own * theirs).sum(axis=0) / (theirs * theirs).sum(axis=0)
+        gaps = np.linalg.norm(own - ratios * theirs, axis=0)
+        for at in np.flatnonzero(gaps < TOLERANCE * np.linalg.norm(own, axis=0)):
+            column, left, right = int(columns[at]), int(lefts[tried[at]]), int(rights[tried[at]])
+            multiple = ratios[at] * sizes[column] / sizes[left] / sizes[right]
+            found.setdefault(column, []).append(Product(left, right, float(multiple)))
     return found
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import lru_cache
 
 import lazy_loader
 import numpy as np
 
-from stewart_widgets.numerics.arrays import Floats, Positions
+from stewart_widgets.numerics.arrays import Flags, Floats, Positions
 from stewart_widgets.numerics.cholesky import direct, fast_factor
 from stewart_widgets.numerics.rows import BLOCK_ROWS, SAMPLE_ROWS, Rows
 from stewart_widgets.numerics.threads import held_blas
@@ -59,7 +60,7 @@ class Reduction:
 
 def reduce_rows(rows: Rows) -> Reduction:
     """Take a fast route where it is safe. A missing or infinite value spoils `finite`."""
-    with np.errstate(all="ignore"), held_blas() if rows.are_shared else nullcontext():
+    with np.errstate(all="ignore"), held_blas() if rows.are_narrow else nullcontext():
         # Where the sample would be much of the data, trying a route on it first saves nothing.
         size = max(SAMPLE_ROWS, 4 * rows.width)
         is_tried = rows.count > 4 * size
@@ -103,10 +104,16 @@ def triangle(matrix: Floats) -> Floats:
     if height < width or (height < BLOCK_ROWS and matrix.size < SMALL_CELLS):
         # numpy's QR spares small data the import of scipy.linalg.
         square = np.zeros((width, width))
-        square[: min(height, width)] = np.linalg.qr(matrix, mode="r")
+        square[: min(height, width)] = np.linalg.qr(matrix, mode="raw")[0].T[:width]
+        square[_below_diagonal(width)] = 0.0
         return square
     panel = min(width, max(4, width // 8), 64)
     return np.triu(scipy.linalg.lapack.dgeqrt(panel, matrix, overwrite_a=True)[0][:width])
+
+
+@lru_cache(maxsize=64)
+def _below_diagonal(size: int) -> Flags:
+    return np.tri(size, k=-1, dtype=bool)
 
 
 def triangular_inverse(factor: Floats) -> Floats | None:

@@ -1,5 +1,6 @@
 """The rows of [X, y], read a block at a time from arrays that are never copied whole."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +16,7 @@ from stewart_widgets.numerics.threads import FEWEST_ITEMS
 BLOCK_ROWS = 4096
 SAMPLE_ROWS = 512
 SHORT_ROW, WIDE_ROW = 100, 150
-STRETCH_CELLS = 1_000_000
+STRETCH_CELLS = 800_000
 PRIVATE_CELLS = 1_100_000
 
 Block = tuple[Floats, Floats | None]
@@ -158,8 +159,9 @@ class Rows:
 
     def in_parts(self) -> Iterator["Rows"]:
         """The kept rows, as many at a time as stay in the processor's cache."""
-        for start in range(0, self.height, BLOCK_ROWS):
-            span = slice(start, start + BLOCK_ROWS)
+        size = max(STRETCH_CELLS // self.width, BLOCK_ROWS)
+        for start in range(0, self.height, size):
+            span = slice(start, start + size)
             yield self._chosen(
                 span if self.keep is None else start + np.flatnonzero(self.keep[span])
             )
@@ -229,14 +231,16 @@ class Rows:
                 yield block[kept, 1:], None if weights is None else weights[kept]
 
     @property
-    def are_shared(self) -> bool:
-        """Whether our threads share the rows. BLAS's own do better on wide rows."""
-        return self.width < WIDE_ROW and self.height * self.width > FEWEST_ITEMS * STRETCH_CELLS
+    def are_narrow(self) -> bool:
+        """Whether they are many and short, so that our threads do better than BLAS's own."""
+        return self.width < WIDE_ROW and self.height > BLOCK_ROWS
 
     def stretches(self) -> list[range]:
         """The rows in runs of whole blocks, each for one thread."""
-        size = max(STRETCH_CELLS // self.width // BLOCK_ROWS, 1) * BLOCK_ROWS
-        size = size if self.are_shared else self.height
+        cells, size = self.height * self.width, self.height
+        if self.are_narrow and cells > STRETCH_CELLS:
+            count = FEWEST_ITEMS * math.ceil(cells / STRETCH_CELLS / FEWEST_ITEMS)
+            size = math.ceil(self.height / count / BLOCK_ROWS) * BLOCK_ROWS
         return [range(self.height)[start : start + size] for start in range(0, self.height, size)]
 
     def weighted_with_ones(self, shift: Floats, stretch: range | None = None) -> Iterator[Floats]:
@@ -273,7 +277,7 @@ class Rows:
         for span, block in self._copies(stretch):
             if shifts is None:
                 # On short rows a whole block of shifts is much faster than broadcasting one row.
-                shifts = np.r_[0.0, shift][None]
+                shifts = np.concatenate([[0.0], shift])[None]
                 shifts = np.full_like(block, shifts) if self.width < SHORT_ROW else shifts
             block -= shifts[: len(block)]
             yield span, block

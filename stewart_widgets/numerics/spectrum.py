@@ -7,7 +7,14 @@ from typing import Literal
 import numpy as np
 
 from stewart_widgets.numerics import indices
-from stewart_widgets.numerics.arrays import EPSILON, Flags, Floats, Positions, column_lengths
+from stewart_widgets.numerics.arrays import (
+    EPSILON,
+    Flags,
+    Floats,
+    Positions,
+    column_lengths,
+    least_norm,
+)
 
 Scaling = Literal["correlation", "unit_length", "raw"]
 
@@ -38,7 +45,9 @@ def _svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
         left = np.zeros((size, size))
         left[filled, : len(filled)] = own
         return left, np.pad(singular, (0, size - len(filled))), _completed(right)
-    if np.abs(matrix.diagonal()).min() ** 2 * PRODUCT_ERROR > EPSILON:
+    # These bounds on the two extreme eigenvalues spare most attempts that would fail.
+    largest = least_norm(lambda vector: matrix @ vector @ matrix, size)
+    if np.abs(matrix.diagonal()).min() ** 2 * PRODUCT_ERROR > EPSILON * largest:
         values, vectors = np.linalg.eigh(matrix.T @ matrix)
         if EPSILON * values[-1] < PRODUCT_ERROR * values[0]:
             # Lengths taken in the matrix itself win back the digits that squaring lost.

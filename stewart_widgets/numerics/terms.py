@@ -34,7 +34,8 @@ class TermSpace:
 
     def without(self, members: Members) -> "TermSpace":
         """The model that lacks these columns; the others keep their positions."""
-        basis = np.linalg.qr(self.root[members].T).Q
+        rows = self.root[members].T
+        basis = rows / np.linalg.norm(rows) if len(members) == 1 else np.linalg.qr(rows).Q
         return TermSpace(self.columns, self.root - self.root @ basis @ basis.T)
 
     def orthogonal(self, pairs: Iterable[tuple[Members, Members]]) -> "TermSpace":

@@ -56,22 +56,32 @@ def held_blas() -> Iterator[int]:
         yield _held[0]
 
 
-def total(work: Callable[[Item], Any], items: Iterable[Item]) -> Any:
-    """The sum of `work` over the `items`, added in their order whatever the number of threads."""
-    rest = iter(items)
-    if len(first := list(islice(rest, FEWEST_ITEMS))) < FEWEST_ITEMS:
-        return sum(map(work, first))
+def thread_count() -> int:
     with held_blas() as count:
-        items = chain(first, rest)
-        return _on_threads(work, items, count) if count > 1 else sum(map(work, items))
+        return count
 
 
-def _on_threads(work: Callable[[Item], Any], items: Iterable[Item], count: int) -> Any:
-    found, waiting = 0, deque[Future[Any]]()
-    with ThreadPoolExecutor(count) as pool:
-        for item in items:
+def mapped(
+    work: Callable[[Item], Result], items: Iterable[Item], fewest: int = FEWEST_ITEMS
+) -> Iterator[Result]:
+    """As `map`, but on threads unless the items are under `fewest`. Use it to its end."""
+    rest = iter(items)
+    if len(first := list(islice(rest, fewest))) < fewest:
+        yield from map(work, first)
+        return
+    waiting = deque[Future[Result]]()
+    with held_blas() as count, ThreadPoolExecutor(count) as pool:
+        for item in chain(first, rest):
+            if count == 1:
+                yield work(item)
+                continue
             # The context carries numpy's error state.
             waiting.append(pool.submit(contextvars.copy_context().run, work, item))
             if len(waiting) > 2 * count:
-                found += waiting.popleft().result()
-        return sum((each.result() for each in waiting), found)
+                yield waiting.popleft().result()
+        yield from (each.result() for each in waiting)
+
+
+def total(work: Callable[[Item], Any], items: Iterable[Item], fewest: int = FEWEST_ITEMS) -> Any:
+    """The sum of `work` over the `items`, added in their order whatever the number of threads."""
+    return sum(mapped(work, items, fewest))

@@ -37,7 +37,7 @@ class Estimates:
         """A row for each predictor: its slope and the ends of its interval."""
         if not self._fit:
             return np.full((len(self._names), 3), np.nan)
-        found = np.c_[self._fit.coef.to_numpy(), self._fit.conf_int().to_numpy()]
+        found = np.column_stack([self._fit.coefficients, self._fit.conf_int().to_numpy()])
         return found[int(self._design.intercept) :]
 
     @property
@@ -92,9 +92,10 @@ class Estimates:
         steps = direction * model.scales[columns]
         exact = dict(zip(columns, (steps / steps[lead]).tolist(), strict=True))
         large = {j for j, size in zip(columns, np.abs(direction), strict=True) if size > 0.1}
+        enough = 1.2 * self.inflation(exact)
         for digits in range(1, 7):
             for kept in (large, exact):
                 rounded = {j: float(f"{exact[j]:.{digits}g}") for j in columns if j in kept}
-                if self.inflation(rounded) <= 1.2 * self.inflation(exact):
+                if self.inflation(rounded) <= enough:
                     return rounded
         return exact

@@ -82,6 +82,17 @@ def _is_text(column: pd.Series) -> bool:
     return pd.api.types.infer_dtype(column) == "string"
 
 
+def are_tidy_words(column: pd.Series) -> bool:
+    """Whether a long column repeats a few words that need no change, as a factor's does."""
+    if len(column) < 1000 or column.dtype == object or column.head(200).nunique() > 100:
+        return False
+    words = column.dropna().unique().tolist()
+    return not all(map(is_mark, words)) and not any(
+        word != word.strip() or word in ALWAYS_MISSING or is_number(word) or word.lower() in TRUTHS
+        for word in words
+    )
+
+
 def as_text(column: pd.Series, missing: Iterable[object] = ("",)) -> pd.Series:
     column = stripped(column, missing)
     return column.infer_objects() if _is_text(column) else column.map(str, na_action="ignore")

@@ -1,10 +1,13 @@
 """Text files. The C parser of pandas reads plain numbers, and leaves the rest as written."""
 
+import codecs
+import os
 import re
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice, takewhile
+from pathlib import Path
 from typing import IO, Any, cast
 
 import pandas as pd
@@ -13,7 +16,7 @@ from pandas.api.types import infer_dtype
 from stewart_widgets.errors import StewartError
 from stewart_widgets.formatting.progress import progress_bar
 from stewart_widgets.inputs.files.footer import longest_footer, note_footer, table_length
-from stewart_widgets.inputs.files.header import column_labels
+from stewart_widgets.inputs.files.header import Row, column_labels
 from stewart_widgets.inputs.files.layout import (
     Layout,
     decoded,
@@ -26,6 +29,13 @@ from stewart_widgets.inputs.files.layout import (
 from stewart_widgets.inputs.files.notes import Notes
 from stewart_widgets.inputs.files.opening import Source
 from stewart_widgets.inputs.files.options import WHITESPACE, Options
+from stewart_widgets.inputs.files.records import (
+    RUN_CHARACTERS,
+    Records,
+    RecordsOnDisk,
+    Runs,
+    all_runs,
+)
 from stewart_widgets.inputs.files.table import Grid, blank_rows, unread_columns, without_blank_rows
 from stewart_widgets.inputs.notation import ALWAYS_MISSING
 from stewart_widgets.limits import LINE_LENGTH
@@ -37,7 +47,6 @@ _EXACT: dict[str, Any] = (
     {"float_precision": "round_trip", "low_memory": False} if _IS_OLD_PANDAS else {}
 )
 _NO_MARK = "\x01"
-Runs = list[str]  # text, in runs of whole lines
 
 
 def text_grid(source: Source, options: Options, block_rows: Callable[[int], int] | None) -> Grid:
@@ -60,11 +69,15 @@ def _blocks(
     ):
         for _ in range(layout.lines_before_data):
             text.readline()
+        if size is None and (path := _plain_path(source, layout, options)):
+            block = _cells(RecordsOnDisk(path, text, layout), first, layout, options)
+            yield from filter(len, [without_blank_rows(block, notes)])
+            return
         for runs, is_last in _whole_records(text, size, room):
             if is_last:
                 block = _last_cells(runs, first, layout, options, notes)
             else:
-                block = _cells(runs, first, layout, options)
+                block = _cells(Records(runs, layout), first, layout, options)
             first += len(block)
             if len(block := without_blank_rows(block, notes)):
                 yield block
@@ -74,7 +87,7 @@ def _blocks(
 def _whole_records(text: IO[str], size: int | None, room: int) -> Iterator[tuple[Runs, bool]]:
     """Blocks that do not end inside quotes, and whether each is the last, with `room` lines."""
     if size is None:
-        yield list(iter(lambda: text.read(2**18) + text.readline(), "")), True
+        yield all_runs(text), True
         return
 
     def next_lines(count: int) -> Runs:
@@ -95,21 +108,42 @@ def _whole_records(text: IO[str], size: int | None, room: int) -> Iterator[tuple
         yield runs, False
 
 
+def _plain_path(source: Source, layout: Layout, options: Options) -> Path | None:
+    """That of a large file which pandas can read as it lies: UTF-8, with no footer."""
+    is_utf8 = codecs.lookup(layout.encoding).name in ("utf-8", "utf-8-sig")
+    is_aligned = layout.lines_before_data == layout.header.height
+    if not (source.path and source.size > 8 * RUN_CHARACTERS and is_utf8 and is_aligned):
+        return None
+    with source.opened() as file:
+        file.seek(-RUN_CHARACTERS, os.SEEK_END)
+        ending = file.read().decode(errors="replace").replace("\r\n", "\n").removesuffix("\n")
+    if ending.count("\n") <= 2 * longest_footer(layout.header):
+        return None
+    _, _, rows, _ = _last_rows(ending, layout)
+    return source.path if table_length(rows, layout.header, options) == len(rows) else None
+
+
+def _last_rows(ending: str, layout: Layout) -> tuple[list[str], int, list[Row], list[int]]:
+    """Lines; the first that a footer could take; the rows from there, and their last lines."""
+    room = longest_footer(layout.header)
+    lines = [line + "\n" for line in ending.rsplit("\n", 2 * room)]
+    starts = range(max(len(lines) - room, 0), -1, -1)
+    start = next((at for at in starts if "".join(lines[at:]).count('"') % 2 == 0), starts[0])
+    return lines, start, *split_rows(lines[start:], layout.separator)
+
+
 def _last_cells(
     runs: Runs, first: int, layout: Layout, options: Options, notes: Notes
 ) -> pd.DataFrame:
     """The footer is cut off before parsing, since it keeps to no columns."""
-    ending, room = "", longest_footer(layout.header)
-    while runs and ending.count("\n") < 2 * room:
+    ending = ""
+    while runs and ending.count("\n") < 2 * longest_footer(layout.header):
         ending = (runs.pop() + ending).rstrip(f"\n {layout.separator}")
-    lines = [line + "\n" for line in ending.rsplit("\n", 2 * room)]
-    starts = range(max(len(lines) - room, 0), -1, -1)
-    start = next((at for at in starts if "".join(lines[at:]).count('"') % 2 == 0), starts[0])
-    rows, last_lines = split_rows(lines[start:], layout.separator)
+    lines, start, rows, last_lines = _last_rows(ending, layout)
 
     def cells_of(length: int) -> pd.DataFrame:
         end = start + [0, *last_lines][length]
-        return _cells([*runs, "".join(lines[:end])], first, layout, options)
+        return _cells(Records([*runs, "".join(lines[:end])], layout), first, layout, options)
 
     length = table_length(rows, layout.header, options)
     block = cells_of(length)
@@ -117,11 +151,11 @@ def _last_cells(
     return cells_of(length + kept) if kept else block
 
 
-def _cells(runs: Runs, first: int, layout: Layout, options: Options) -> pd.DataFrame:
-    """The records in `runs`, numbered from `first`. Only a blank one is all missing."""
+def _cells(records: Records, first: int, layout: Layout, options: Options) -> pd.DataFrame:
+    """The `records`, numbered from `first`. Only a blank one is all missing."""
     names, labels = layout.header.names, column_labels(layout.header.names)
     as_written = set(filter(options.keeps_text, labels))
-    block = _parsed(runs, first, layout, as_written)
+    block = _parsed(records, first, layout, as_written)
     kinds = {name: infer_dtype(block[name]) for name in unread_columns(block)}
     misread = {name for name, kind in kinds.items() if kind.startswith("mixed")}  # text began late
     blank = blank_rows(block)
@@ -129,43 +163,24 @@ def _cells(runs: Runs, first: int, layout: Layout, options: Options) -> pd.DataF
         floats = block.select_dtypes(float)
         misread |= set(floats.columns[floats.max() >= 2**53])
     may_be_short = layout.separator == WHITESPACE and block[labels[-1]].hasnans
-    if misread or may_be_short or (len(blank) and len(blank) != _empty_lines(runs)):
+    if misread or may_be_short or (len(blank) and len(blank) != records.empty_lines()):
         named = next(label for label, name in zip(labels, names, strict=True) if name)
-        again = _parsed(runs, first, layout, {*as_written, *misread, named, labels[-1]})
+        again = _parsed(records, first, layout, {*as_written, *misread, named, labels[-1]})
         # A row of NA is a case with missing values, and must be counted.
         for name in misread | {n for n in (named, labels[-1]) if again[n][blank].notna().any()}:
             block[name], kinds[name] = again[name], "string"
         if may_be_short:
             _refuse_short_rows(again.index[again[labels[-1]].isna()].difference(blank_rows(again)))
-    if any('"' in run for run in runs):
+    if records.may_have_quotes():
         for column in (block[name].dropna() for name in kinds if kinds[name] == "string"):
             for line, cell in column[column.str.contains("\n", regex=False)].items():
                 refuse_stray_quote([cell], cast(int, line), layout.separator, len(names))
     return block
 
 
-def _empty_lines(runs: Runs) -> int:
-    return sum(len(re.findall("\n(?=\n)", "\n" + run)) for run in runs)
-
-
-class _Stream:
-    """`runs` as a file, with no copy of them made."""
-
-    def __init__(self, runs: Runs) -> None:
-        self._runs = filter(None, runs)
-
-    def __iter__(self) -> Iterator[str]:  # without which pandas does not take it for a file
-        return self._runs
-
-    def read(self, size: int | None = None) -> str:
-        return next(self._runs, "")
-
-
-def _parsed(runs: Runs, first: int, layout: Layout, as_written: set[str]) -> pd.DataFrame:
+def _parsed(records: Records, first: int, layout: Layout, as_written: set[str]) -> pd.DataFrame:
     labels, marks = column_labels(layout.header.names), list(ALWAYS_MISSING)
-    # pandas would take the surplus of a long first row for an index, and shift every column.
-    opening = next(filter(None, runs), "")[: LINE_LENGTH.most].split("\n", 20)[:20]
-    if any(len(row) > len(labels) for row in split_rows(opening, layout.separator)[0][:1]):
+    if records.starts_long():
         raise too_many_values(first)
     arguments: dict[str, Any] = {
         "sep": r"\s+" if layout.separator == WHITESPACE else layout.separator,
@@ -184,7 +199,7 @@ def _parsed(runs: Runs, first: int, layout: Layout, as_written: set[str]) -> pd.
     }
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            block: pd.DataFrame = pd.read_csv(cast(IO[str], _Stream(runs)), **arguments | _EXACT)
+            block = records.parsed(**arguments | _EXACT)
     except pd.errors.ParserError as error:
         if long_row := re.search(r"fields in line (\d+)", str(error)):
             raise too_many_values(first + int(long_row[1]) - 1) from error

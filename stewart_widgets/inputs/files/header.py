@@ -51,7 +51,7 @@ class _Body:
 
     def spans(self, row: Row) -> bool:
         """Whether `row` reaches across the table, as a title does not."""
-        return self.gaps(row) == 0 or 2 * sum(map(bool, row)) > len(self.filled)
+        return 2 * (len(row) - row.count("")) > len(self.filled) or self.gaps(row) == 0
 
     def numbers(self, row: Row) -> int:
         return sum(is_number(row[at]) for at in self.numeric if at < len(row))
@@ -129,9 +129,11 @@ def _subheadings(rows: list[Row]) -> set[int]:
 
 
 def _numbers_columns(cells: Row) -> bool:
+    if len(cells) < 2 or cells[0][1:2] != "1":
+        return False
     # Excel opens (1), (2), (3) as -1, -2, -3.
     starts = ("({})", "[{}]", "-{}") if len(cells) > 2 else ("({})", "[{}]")
-    return len(cells) > 1 and all(
+    return all(
         cell.partition("=")[0].strip() in [start.format(at) for start in starts]
         for at, cell in enumerate(cells, 1)
     )

@@ -37,6 +37,11 @@ class Source:
         with self.opened() as file, self.naming_errors():
             self.size = self._unpacked_size(file) if self._is_packed else file.seek(0, os.SEEK_END)
 
+    @property
+    def path(self) -> Path | None:
+        """Where those very bytes lie, if they are on disk."""
+        return self._found if self._content is None and not self._is_packed else None
+
     def _unpacked_size(self, file: IO[bytes]) -> int:
         limit = UNPACKED if self._content is None else UPLOAD
         try:

@@ -76,7 +76,7 @@ class Table:
                 column = cells.as_text(column, ["", *marks])
             elif name in text or (column.dtype.kind == "O" and self._is_worded(column)):
                 column = cells.as_text(column, [*ALWAYS_MISSING, *marks])
-            elif column.dtype.kind == "O":
+            elif column.dtype.kind == "O" and (marks or not cells.are_tidy_words(column)):
                 column = cells.stripped(column, [*ALWAYS_MISSING, *marks])
                 column = cells.as_values(column, lambda: self._decimal, self.grid.doubtful)
             table[name] = cells.without_marks(column, marks)

@@ -6,6 +6,7 @@ zero, so blocks of any size add up.
 """
 
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -33,22 +34,29 @@ MOST_COLUMNS = 60
 def _suspects(table: pd.DataFrame) -> tuple[dict[int, Floats], NDArray[np.object_], Flags]:
     """The numbers by column, each row's label if it suggests a summary, and the rows to judge."""
     numbers, labels = {}, np.full(len(table), "", dtype=object)
-    for at, (_, column) in enumerate(table.iloc[:, :MOST_COLUMNS].items()):
+    is_labelled = np.zeros(len(table), dtype=bool)
+    for at, (_, column) in enumerate(islice(table.items(), MOST_COLUMNS)):
         if column.dtype.kind == "O":
-            likely = column[column.astype("str").str.contains(_LABEL, case=False, na=False)]
-            uses = likely.value_counts().loc[lambda each: each <= MOST_LABELLED]
-            rows = column.isin([word for word in uses.index if len(word) <= LONGEST_LABEL])
-            labels = np.where(rows & (labels == ""), column, labels) if len(uses) else labels
+            uses = column.value_counts(sort=False)
+            rare = uses.index[(uses > 0) & (uses <= MOST_LABELLED)]
+            likely = rare[rare.astype("str").str.contains(_LABEL, case=False, na=False)]
+            if words := [word for word in likely if len(word) <= LONGEST_LABEL]:
+                labels = np.where(column.isin(words) & (labels == ""), column, labels)
+                is_labelled = labels != ""
             if mostly_numbers(column.dropna()):
                 column = pd.to_numeric(column, errors="coerce")
         if column.dtype.kind in "iuf":
             numbers[at] = column.to_numpy(float)
     votes = np.zeros(len(table), dtype=np.int8)
     for values in numbers.values():
-        squares = np.fmax(values * values, 0)  # which also turns NaN to 0
-        votes += squares > squares.sum() / 100
+        whole = np.einsum("i,i", values, values)
+        if (
+            not max(values.max(initial=0), -values.min(initial=0)) ** 2 <= whole / 100
+        ):  # as where one is NaN
+            squares = np.fmax(values * values, 0)  # which also turns NaN to 0
+            votes += squares > squares.sum() / 100
     stands_out = (votes >= max(2, len(numbers) / 3)) | (len(table) <= FEW_ROWS)
-    return numbers, labels, (labels != "") | stands_out
+    return numbers, labels, is_labelled | stands_out
 
 
 @np.errstate(all="ignore")
