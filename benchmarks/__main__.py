@@ -30,7 +30,8 @@ def _line(cells: Iterable[str]) -> str:
 def _tables(results: list[Result]) -> str:
     tables = []
     for kind in (Race, Figure):
-        if rows := [each.cells() for each in results if isinstance(each, kind)]:
+        shown = (each.cells() for each in results if isinstance(each, kind) and not each.is_detail)
+        if rows := [{key: row[key] for key in row if key != "Goal"} for row in shown]:
             lines = [rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)]
             tables.append("".join(map(_line, lines)))
     return "\n".join(tables)

@@ -17,6 +17,7 @@ from benchmarks.measuring import Race, race
 from benchmarks.workloads import Floats, frame, full_diagnosis, predictors, response, rng, survey
 
 FORMULA = "y ~ x1*x2 + I(x3**2) + x3 + x4 + x5 + x6 + C(region) + C(school)"
+NUMPY = "`inv(corrcoef)`"
 LAMS = np.geomspace(1e-6, 10, 200)
 
 
@@ -43,21 +44,52 @@ def _against_numpy(work: str, x: Floats | pd.DataFrame, goal: float | None = Non
     return race(
         f"`diagnose`, {len(x):,} × {x.shape[1]:,} {work}",
         lambda: full_diagnosis(x),
-        "`inv(corrcoef(X.T))`",
+        NUMPY,
         lambda: inverse_correlation(x),
         goal,
     )
 
 
+def _vif_alone() -> Iterator[Race]:
+    fat = sw.load("bodyfat").iloc[:, :3]
+    yield race(
+        "`.vif` alone, body fat",
+        lambda: sw.diagnose(fat).vif,
+        "statsmodels' VIF for each column",
+        lambda: statsmodels_vifs(sm.add_constant(fat)),
+        2,
+    )
+    for x in (predictors(30_000, 200), predictors(10_000, 2_000)):
+        yield race(
+            f"`.vif` alone, {len(x):,} × {x.shape[1]:,}",
+            lambda x=x: sw.diagnose(x).vif,
+            NUMPY,
+            lambda x=x: inverse_correlation(x),
+            1,
+        )
+
+
+def _displayed() -> Iterator[Race]:
+    for rows, ill, goal in ((10_000, False, 0.4), (10_000, True, None), (50, False, None)):
+        x = predictors(rows, 2_000, ill=ill)
+        yield race(
+            f"`diagnose`, displayed, {rows:,} × 2,000{', badly conditioned' * ill}",
+            lambda x=x: sw.diagnose(x)._repr_html_(),
+            NUMPY,
+            lambda x=x: inverse_correlation(x),
+            goal,
+        )
+
+
 def _diagnosis() -> Iterator[Race]:
-    yield _against_statsmodels("body fat, DataFrame", sw.load("bodyfat").iloc[:, :3], 1)
+    yield _against_statsmodels("body fat", sw.load("bodyfat").iloc[:, :3], 1)
     yield _against_statsmodels("100,000 × 50 array", predictors(100_000, 50), 500)
     yield _against_numpy("array", predictors(500, 8))
     yield _against_numpy("array", predictors(30_000, 200))
     tall = predictors(1_000_000, 20)
-    yield _against_numpy("array", tall, 2)
+    yield _against_numpy("array", tall, 2.5)
     yield _against_numpy("array, means far from zero", tall + 1000)
-    yield _against_numpy("DataFrame", frame(tall))
+    yield _against_numpy("DataFrame", frame(tall), 2.5)
     gappy = frame(tall).mask(rng.random(tall.shape) < 0.005)
     yield race(
         "the same, with 0.5% of cells missing",
@@ -81,6 +113,7 @@ def _diagnosis() -> Iterator[Race]:
             lambda data=data: full_diagnosis(data, FORMULA),
             "statsmodels' formula, then `inv(corrcoef)`",
             lambda data=data: inverse_correlation(smf.ols(FORMULA, data).exog[:, 1:]),
+            1.5,
         )
 
 
@@ -93,7 +126,7 @@ def _ridge(rows: int, columns: int, goal: float | None, *, ill: bool = False) ->
         return path.coef, path.stewart, path.loo
 
     yield race(
-        f"`ridge` with k²(λ) and leave-one-out, 200 λ, {size}",
+        f"`ridge`, leave-one-out, 200 λ, {size}",
         whole_path,
         "scikit-learn's `RidgeCV`",
         lambda: make_pipeline(StandardScaler(), RidgeCV(rows * LAMS)).fit(x, y),
@@ -130,9 +163,11 @@ def _standard_errors() -> Iterator[Race]:
 
 
 def results() -> Iterator[Race]:
+    yield from _vif_alone()
     yield from _diagnosis()
+    yield from _displayed()
     yield from _ridge(200, 6, None)
-    yield from _ridge(100_000, 50, 20)
+    yield from _ridge(100_000, 50, 60)
     yield from _ridge(300_000, 12, None, ill=True)
     yield _components()
     yield from _standard_errors()

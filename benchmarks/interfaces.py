@@ -8,7 +8,7 @@ import pandas as pd
 
 import stewart_widgets as sw
 from benchmarks.analysis import inverse_correlation
-from benchmarks.measuring import Figure, Race, Result, Run, medians, once, python, race
+from benchmarks.measuring import Figure, Result, Run, detail, medians, once, python, race
 from benchmarks.workloads import frame, full_diagnosis, predictors, survey
 from tests.browser.book import build_book
 
@@ -30,7 +30,7 @@ def _stewart(*arguments: object) -> Run:
     return python("-m", "stewart_widgets", *arguments)
 
 
-def _files(folder: Path) -> Iterator[Race]:
+def _files(folder: Path) -> Iterator[Result]:
     for rows, ending, write, read in (
         (2_000, "csv", pd.DataFrame.to_csv, pd.read_csv),
         (200_000, "csv", pd.DataFrame.to_csv, pd.read_csv),
@@ -44,6 +44,7 @@ def _files(folder: Path) -> Iterator[Race]:
             lambda path=path: full_diagnosis(path),
             "pandas' reader, then `inv(corrcoef)`",
             lambda path=path, read=read: inverse_correlation(read(path)),
+            1.5 if rows == 200_000 else None,
         )
 
 
@@ -64,7 +65,7 @@ def _commands(folder: Path) -> Iterator[Result]:
         yield Figure(f"`stewart report`, {size}", seconds, "s")
 
 
-def _widgets() -> Iterator[Figure]:
+def _widgets() -> Iterator[Result]:
     fat, large = sw.load("bodyfat"), survey(200_000)
     for name, make, most in (
         ("`CorrelationLab()`", sw.CorrelationLab, 1_000),
@@ -73,7 +74,9 @@ def _widgets() -> Iterator[Figure]:
     ):
         (seconds,) = medians(lambda make=make: make()._repr_mimebundle_())
         yield Figure(f"{name}: made and displayed", seconds, "s")
-        yield Figure("…and its size as a page", len(make().html().encode()) / 1000, " kB", most)
+        yield detail(
+            Figure("…and its size as a page", len(make().html().encode()) / 1000, " kB", most)
+        )
 
 
 def results() -> Iterator[Result]:

@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import psutil
@@ -34,6 +34,7 @@ class Race:
     ours: float
     theirs: float
     goal: float | None = None
+    is_detail: bool = False
 
     @property
     def missed(self) -> bool:
@@ -44,7 +45,6 @@ class Race:
             "Work": self.work,
             "Ours": _duration(self.ours),
             "Peer": self.peer,
-            "Peer's": _duration(self.theirs),
             "Speed-up": f"{short(self.theirs / self.ours, 2)}×",
             "Goal": f"{short(self.goal)}×{', missed' * self.missed}" if self.goal else "",
         }
@@ -58,6 +58,7 @@ class Figure:
     value: float
     unit: str
     most: float | None = None
+    is_detail: bool = False
 
     @property
     def missed(self) -> bool:
@@ -72,6 +73,11 @@ class Figure:
 
 
 Result = Race | Figure
+
+
+def detail(result: Result) -> Result:
+    """A result that is printed and held to its goal, but is left off the book's page."""
+    return replace(result, is_detail=True)
 
 
 def once(run: Run) -> float:

@@ -9,7 +9,7 @@ from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import stewart_widgets as sw
 from benchmarks.analysis import statsmodels_vifs
-from benchmarks.measuring import Race, medians, once, race
+from benchmarks.measuring import Race, Result, detail, medians, once, race
 from benchmarks.workloads import Floats, rng
 
 LIMIT = 10
@@ -51,7 +51,7 @@ def ours(x: Floats) -> list[str]:
     return sw.select(x, limit=LIMIT).dropped
 
 
-def results() -> Iterator[Race]:
+def results() -> Iterator[Result]:
     x = clustered(5_000, 400)
     dropped = ours(x)
     if dropped != numpy_loop(x):
@@ -63,11 +63,13 @@ def results() -> Iterator[Race]:
         lambda: numpy_loop(x),
         8,
     )
-    yield Race(
-        "the same",
-        "statsmodels' VIFs at each step (estimated)",
-        *medians(lambda: ours(x)),
-        statsmodels_estimate(x, len(dropped)),
+    yield detail(
+        Race(
+            "the same",
+            "statsmodels' VIFs at each step (estimated)",
+            *medians(lambda: ours(x)),
+            statsmodels_estimate(x, len(dropped)),
+        )
     )
     small = clustered(5_000, 20)
     if ours(small) != statsmodels_loop(small):

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 import stewart_widgets as sw
-from benchmarks.measuring import Figure, Result, in_new_process, medians, once, race
+from benchmarks.measuring import Figure, Result, detail, in_new_process, medians, once, race
 
 DRAWS = 50_000
 ROW_COUNTS = (15, 100, 10_000, 1_000_000)
@@ -39,7 +39,9 @@ def results() -> Iterator[Result]:
     loop = partial(plain_loop, DRAWS, n=100, p=4)
     yield race(f"`simulate`, {DRAWS:,} draws, n = 100, p = 4", ours[100], "a numpy loop", loop, 10)
     times = medians(*ours.values())
-    yield Figure("Slowest over fastest, n from 15 to 1,000,000", max(times) / min(times), "×", 1.5)
+    yield detail(
+        Figure("Slowest over fastest, n from 15 to 1,000,000", max(times) / min(times), "×", 1.5)
+    )
     seconds, megabytes = in_new_process(_million_draws)
     yield Figure("A million draws and their thresholds, p = 2 to 6", seconds, "s", 10)
     yield Figure("…and their peak memory", megabytes, " MB", 500)

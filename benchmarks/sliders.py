@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from playwright.sync_api import Locator, Page
 
-from benchmarks.measuring import Figure, Race, Result
+from benchmarks.measuring import Figure, Race, Result, detail
 from tests.browser.chromium import launch, offline_page
 from tests.browser.every_widget import WIDGETS, notebook_bytes
 from tests.browser.jupyter import JupyterServer, jupyter_server
@@ -142,12 +142,17 @@ def results() -> Iterator[Result]:
         yield Race(KEY, "ipympl", ours[KEY], ipympl, 5)
         yield Race(f"{TYPED}, through the kernel", "ipympl", ours[TYPED], ipympl, 4)
         for action in (KEY, DRAG):
-            yield Figure(f"{action}, against one frame", ours[action], "s", FRAME)
+            yield detail(Figure(f"{action}, against one frame", ours[action], "s", FRAME))
         for action in (KEY, TYPED):
             seconds = measure(_ours, MILLION_ROWS, action)
             yield Figure(f"{action}, 1,000,000 rows", seconds, "s")
     sizes = {name: notebook_bytes(make()) for name, make in WIDGETS.items()}
     heaviest = max(sizes, key=sizes.__getitem__)
-    yield Figure(
-        f"The heaviest widget, state and outputs ({heaviest})", sizes[heaviest] / 1e3, " kB", 1e3
+    yield detail(
+        Figure(
+            f"The heaviest widget, state and outputs ({heaviest})",
+            sizes[heaviest] / 1e3,
+            " kB",
+            1e3,
+        )
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.sync_api import Page
 
-from benchmarks.measuring import Figure, Result
+from benchmarks.measuring import Figure, Result, detail
 from stewart_widgets.workbench.controller import Controller
 from tests.browser.chromium import launch, offline_page
 from tests.browser.jupyter import jupyter_server
@@ -72,7 +72,9 @@ def results() -> Iterator[Result]:
                 times = [_drop_and_undo(page) for _ in range(WARM_UP + CLICKS)][WARM_UP:]
             server.stop_kernels()
             bars, verdict = map(statistics.median, zip(*times, strict=True))
-            yield Figure(f"A drop, to the bars and intervals, {rows:,} rows", bars, "s", GOAL)
+            yield detail(
+                Figure(f"A drop, to the bars and intervals, {rows:,} rows", bars, "s", GOAL)
+            )
             own = _processor_time(SOURCE.format(rows=rows))
-            yield Figure(f"Of that, processor time in Python, {rows:,} rows", own, "s")
+            yield detail(Figure(f"Of that, processor time in Python, {rows:,} rows", own, "s"))
             yield Figure(f"A drop, to the verdict, {rows:,} rows", verdict, "s")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 import pandas as pd
@@ -19,6 +19,14 @@ from stewart_widgets.inputs.notation import (
 )
 
 _GAPS = [spell(mark) for mark in MISSING for spell in (str.lower, str.upper, str.title)]
+_MARKS: list[object] = [*{*_GAPS, *ALWAYS_MISSING, *DASHES}]
+SHORT_COLUMN = 5_000
+
+
+def _among(column: pd.Series, marks: Sequence[object]) -> pd.Series:
+    """Arrow's strings take as long over each mark as Python's take over a hundred cells."""
+    is_short_text = len(column) < SHORT_COLUMN and column.dtype.kind == "O"
+    return (column.astype(object) if is_short_text else column).isin(marks)
 
 
 def is_mark(cell: str) -> bool:
@@ -27,7 +35,7 @@ def is_mark(cell: str) -> bool:
 
 
 def unmarked(column: pd.Series) -> pd.Series:
-    return column[column.notna() & ~column.isin([*_GAPS, *ALWAYS_MISSING, *DASHES])]
+    return column[column.notna() & ~_among(column, _MARKS)]
 
 
 def mostly_numbers(values: pd.Series) -> bool:
@@ -70,7 +78,7 @@ def stripped(column: pd.Series, missing: Iterable[object] = ("",)) -> pd.Series:
     else:
         cells = [cell.strip() if isinstance(cell, str) else cell for cell in column.tolist()]
         column = pd.Series(cells, column.index, dtype=object, name=column.name)
-    return column.mask(column.isin(list(missing)))
+    return column.mask(_among(column, list(missing)))
 
 
 def without_marks(column: pd.Series, marks: list[object]) -> pd.Series:
@@ -122,7 +130,7 @@ def as_values(column: pd.Series, decimal: Callable[[], str | None], doubtful: st
         return as_text(column)
     if not column.isin(DASHES).any():  # the analysis asks whether a dash is a gap or a zero
         with suppress(ValueError):
-            return cast(column.mask(column.isin(_GAPS)))
+            return cast(column.mask(_among(column, _GAPS)))
     return as_text(column)
 
 

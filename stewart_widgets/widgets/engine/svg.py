@@ -46,7 +46,7 @@ def any_script() -> Iterator[None]:
 class _Renderer(RendererSVG):
     """Remembers the sizes of texts from one figure to the next."""
 
-    get_text_width_height_descent = staticmethod(  # type: ignore[assignment]
+    get_text_width_height_descent = staticmethod(
         lru_cache(4096)(TextToPath().get_text_width_height_descent)
     )
 
