@@ -9,7 +9,12 @@ from nbformat.v4 import new_code_cell
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # Modules stay loaded, which is the saving. Every name goes, so a missing import still fails.
-CLEAN_SLATE = "import os\nos.chdir({folder!r})\n%reset -f"
+CLEAN_SLATE = """
+import gc, os
+os.chdir({folder!r})
+gc.freeze()  # or the reset would look for garbage in all that has been loaded
+%reset -f
+"""
 
 
 @contextmanager

@@ -2,19 +2,24 @@
 
 import gc
 import os
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
 
 # Not through MPLBACKEND, which notebook kernels would inherit.
 plt.switch_backend("Agg")
-# The tests load many large libraries, and Python would spend a tenth of the run looking through
-# their objects for garbage.
-gc.set_threshold(50_000)
+STARTUP = Path(__file__).with_name("startup")
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_configure():
+    os.environ["PYTHONPATH"] = os.pathsep.join(
+        filter(None, [str(STARTUP), os.getenv("PYTHONPATH")])
+    )
 
 
 def pytest_xdist_setupnodes():
@@ -24,6 +29,7 @@ def pytest_xdist_setupnodes():
 
 
 def pytest_collection_finish():
+    """What has been imported stays, so the garbage collector need not look at it."""
     gc.freeze()
 
 

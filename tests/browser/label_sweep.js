@@ -6,10 +6,8 @@
   const faults = new Map();
   let visited = 0;
 
-  function inkBox(text, svg) {
+  function inkBox(text, page, scale) {
     const box = text.getBoundingClientRect();
-    const page = svg.getBoundingClientRect();
-    const scale = svg.viewBox.baseVal.width / page.width;
     const [x, y] = [(box.left - page.left) * scale, (box.top - page.top) * scale];
     const [width, height] = [box.width * scale, box.height * scale];
     // A line of text is taller than its letters.
@@ -18,7 +16,7 @@
     return { left: x + padX, right: x + width - padX, top: y + padY, bottom: y + height - padY };
   }
 
-  // Points along a path, no more than a unit apart, within its clipping box.
+  // Points along a path, no more than a unit apart, within its clipping box, from left to right.
   function trace(path, svg) {
     const d = path.getAttribute("d") ?? "";
     if (path.traced?.d === d) return path.traced.points;
@@ -38,13 +36,29 @@
       }
       from = [x, y];
     }
+    points.sort(([a], [b]) => a - b);
     path.traced = { d, points };
     return points;
   }
 
+  function between(points, left, right) {
+    const firstPast = (edge) => {
+      let [low, high] = [0, points.length];
+      while (low < high) {
+        const middle = (low + high) >> 1;
+        if (points[middle][0] > edge) high = middle;
+        else low = middle + 1;
+      }
+      return low;
+    };
+    return points.slice(firstPast(left), firstPast(right));
+  }
+
   function inspect(svg, note) {
     const texts = all("text", svg).filter((text) => text.textContent.trim());
-    const boxes = texts.map((text) => inkBox(text, svg));
+    const { width, height } = svg.viewBox.baseVal;
+    const page = svg.getBoundingClientRect();
+    const boxes = texts.map((text) => inkBox(text, page, width / page.width));
     const strokes = all("g > path", svg).filter((path) => path.style.stroke && path.style.stroke !== "none");
     const marks = [
       ...strokes.map((path) => {
@@ -54,12 +68,11 @@
       }),
       ...all("g[clip-path] > use", svg).map((use) => [[[use.x.baseVal.value, use.y.baseVal.value]], 3, 3]),
     ];
-    const { width, height } = svg.viewBox.baseVal;
     boxes.forEach(({ left, right, top, bottom }, k) => {
       const words = texts[k].textContent;
       if (left < -1 || top < -1 || right > width + 1 || bottom > height + 1) note(`"${words}" is cut off`);
       const crosses = ([points, across, up]) =>
-        points.some(([x, y]) => x > left - across && x < right + across && y > top - up && y < bottom + up);
+        between(points, left - across, right + across).some(([, y]) => y > top - up && y < bottom + up);
       if (marks.some(crosses)) note(`"${words}" is crossed`);
       boxes.slice(0, k).forEach((other, j) => {
         if (other.left < right && left < other.right && other.top < bottom && top < other.bottom) {
@@ -81,6 +94,8 @@
     }
   }
 
+  // Laying out the tables again at every stop would take longer than the pictures do.
+  for (const table of all("table")) table.style.display = "none";
   const stops = (range) => [
     ...Array.from({ length: +range.max + 1 }, (_, stop) => () => {
       range.value = stop;
