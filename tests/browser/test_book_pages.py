@@ -16,6 +16,18 @@ from tests.browser.widget_view import WidgetView
 from tests.kernels import count_widgets
 
 PAGES = page_names()
+# The glyphs are two thirds of a chapter's elements, and only slow the later checks.
+# Each formula keeps its size, its text for screen readers and any link.
+EMPTY_THE_FORMULAS = """() => {
+    const drawn = [...document.querySelectorAll("mjx-math:not(:has(a))")];
+    drawn.map(each => each.getBoundingClientRect()).forEach(({ width, height }, k) => {
+        Object.assign(drawn[k].style, { width: `${width}px`, height: `${height}px` });
+        drawn[k].replaceChildren();
+    });
+    for (const spoken of document.querySelectorAll("mjx-assistive-mml > math")) {
+        spoken.replaceChildren(spoken.textContent);
+    }
+}"""
 
 
 @cache
@@ -56,20 +68,21 @@ def test_page_is_accessible_and_works_and_fits_a_phone(tab, book_url, built_book
     """Loading a page costs more than most checks of it, so they share one visit."""
     tab.goto("about:blank")
     tab.problems.clear()
-    tab.set_viewport_size(DESKTOP)
+    tab.set_viewport_size(page_checks.PHONE)
     tab.emulate_media(color_scheme="dark")
     open_page(tab, f"{book_url}{name}.html")
     assert tab.locator("html").get_attribute("data-theme") == "dark"
+    assert page_checks.unrendered_mathematics(tab) == []
+    assert page_checks.overflowing(tab) == []
+    assert page_checks.formulas_cut_off(tab) == []
+
+    tab.evaluate(EMPTY_THE_FORMULAS)
+    tab.set_viewport_size(DESKTOP)
+    tab.locator(".stewart-widget details").evaluate_all("all => all.forEach(e => e.open = true)")
+    settle(tab)
     assert page_checks.accessibility_faults(tab, colours_only=True) == []
     change_theme(tab, "light")
     assert page_checks.accessibility_faults(tab) == []
-    assert page_checks.unrendered_mathematics(tab) == []
-
-    tab.set_viewport_size(page_checks.PHONE)
-    settle(tab)
-    assert page_checks.overflowing(tab) == []
-    assert page_checks.formulas_cut_off(tab) == []
-    tab.set_viewport_size(DESKTOP)
 
     if name in chapter_names():
         executed = nbformat.read(built_book.parent / "jupyter_execute" / f"{name}.ipynb", 4)
