@@ -2,17 +2,15 @@
 
     python scripts/make_thresholds.py --overwrite
 
-It takes a few minutes and about 1 GB. The number of workers does not change the result.
+It takes a few minutes and about 1 GB.
 """
 
 import argparse
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import stewart_widgets as sw
 from stewart_widgets.analysis.simulation.calibration import POOLED, SEPARATING
 from stewart_widgets.analysis.simulation.plan import DEFAULT_P
-from stewart_widgets.errors import whole_number
 from stewart_widgets.saving import refuse_existing, write_file
 
 SEED = 2021
@@ -21,9 +19,8 @@ BUNDLED = Path(__file__).resolve().parents[1] / "data" / "thresholds.csv"
 COLUMNS = ["p", "target", "cutoff", "low", "high", "false_alarm_rate", "miss_rate"]
 
 
-def threshold_table(draws: int, workers: int) -> str:
-    with ThreadPoolExecutor(whole_number("--workers", workers, 1)) as pool:
-        rules = sw.simulate(draws * len(DEFAULT_P), seed=SEED, executor=pool).thresholds()
+def threshold_table(draws: int) -> str:
+    rules = sw.simulate(draws * len(DEFAULT_P), seed=SEED).thresholds()
     table = rules.loc[(rules["rule"] == SEPARATING) & (rules["p"] != POOLED), COLUMNS]
     if table.isna().any(axis=None):
         raise sw.StewartError(f"--draws {draws} is too few to estimate every cut-off. Raise it.")
@@ -36,11 +33,10 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=BUNDLED)
     parser.add_argument("--overwrite", action="store_true", help="replace the output file")
     parser.add_argument("--draws", type=int, default=DRAWS_FOR_EACH_P, help="draws for each p")
-    parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     try:
         refuse_existing(options.output, overwrite=options.overwrite)
-        table = threshold_table(options.draws, options.workers)
+        table = threshold_table(options.draws)
         print("Wrote", write_file(options.output, table, overwrite=options.overwrite))
     except sw.StewartError as error:
         parser.error(str(error))

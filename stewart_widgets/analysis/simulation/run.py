@@ -1,4 +1,4 @@
-"""Run a simulation, batch by batch, here or on an executor."""
+"""Run a simulation, batch by batch, on threads or on an executor."""
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
@@ -12,6 +12,7 @@ from stewart_widgets.analysis.simulation.result import Simulation
 from stewart_widgets.errors import StewartError
 from stewart_widgets.formatting.docstrings import documented
 from stewart_widgets.formatting.progress import progress_bar
+from stewart_widgets.numerics.threads import mapped
 
 
 @documented
@@ -51,7 +52,8 @@ def simulate(
         Normal designs cost the same at any n. The others draw every row, from Student's t on 3
         degrees of freedom or from the exponential, so their cost grows with n.
     executor : concurrent.futures.Executor, optional
-        A thread or process pool, or ``client.get_executor()`` from dask.distributed.
+        A thread or process pool, or ``client.get_executor()`` from dask.distributed. By default
+        the work is shared among this computer's cores, up to eight.
     progress : bool, default True
         In a terminal or a notebook, show a progress bar once the run has taken two seconds.
 
@@ -90,12 +92,10 @@ def simulate(
             f"a dask client's get_executor(), not this {type(executor).__name__}."
         )
     columns = {name: np.empty(plan.replications, kind) for name, kind in COLUMN_TYPES.items()}
-    batches = list(plan.batches())
+    batches, each = list(plan.batches()), mapped if executor is None else executor.map
     with progress_bar("Simulating", plan.replications, " draws", wanted=progress) as bar:
         # Left unnamed, the executor's iterator cancels what is pending on an interrupt.
-        for batch, drawn in zip(
-            batches, (map if executor is None else executor.map)(draw_batch, batches), strict=True
-        ):
+        for batch, drawn in zip(batches, each(draw_batch, batches), strict=True):
             rows = batch.positions
             for name, values in drawn.items():
                 columns[name][rows.start : rows.stop : rows.step] = values
