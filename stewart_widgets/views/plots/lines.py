@@ -107,7 +107,10 @@ class Cursor:
     """A vertical line, with a dot where it crosses each of the lines in `styles`."""
 
     def __init__(self, ax: Axes, styles: Sequence[dict[str, Any]]) -> None:
-        self.line = ax.plot([], [], color=INK, linewidth=1, transform=ax.get_xaxis_transform())[0]
+        along = ax.get_xaxis_transform()
+        [self.line] = ax.plot(
+            [np.nan] * 2, [0, CURSOR_TOP], color=INK, linewidth=1, transform=along
+        )
         self.dots = [ax.plot([], [], "o", color=look["color"], markersize=6)[0] for look in styles]
 
     @property
@@ -115,7 +118,7 @@ class Cursor:
         return [self.line, *self.dots]
 
     def set(self, x: float, heights: Sequence[float] | Floats) -> None:
-        self.line.set_data([x, x], [0, CURSOR_TOP])
+        self.line.set_xdata([x, x])
         for dot, height in zip(self.dots, heights, strict=True):
             dot.set_data([x], [height])
 

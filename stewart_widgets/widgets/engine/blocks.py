@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal, NamedTuple, TypeVar
 
 from stewart_widgets.formatting.markup import escaped, table_html
@@ -30,7 +30,7 @@ def true_minus(text: str) -> str:
     >>> true_minus("x-1 has -2e-05")
     'x-1 has −2e−05'
     """
-    return _HYPHEN.sub("−", text) if "-" in text else text
+    return _HYPHEN.sub("−", text)
 
 
 class Target(NamedTuple):
@@ -132,8 +132,8 @@ class LiveTable(Computed):
         return f"{title}<table>{body}</table>{''.join(map(still_text, table.notes))}"
 
     def _frame(self, *values: float) -> list[str]:
-        cells = [cell for _, row in self._table(*values).rows() for cell in row]
-        texts = [true_minus(cell.text) for cell in cells]
+        cells = [*chain.from_iterable(zip(*self._table(*values).columns, strict=True))]
+        texts = [true_minus(text) if "-" in text else text for text, _, _ in cells]
         return texts + [cell.flag and f"sw-{cell.flag}" for cell in cells]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from stewart_widgets.views.plots.style import text_width
 from stewart_widgets.widgets.engine.svg import Pose, drawn_poses
 
 CLEARANCE = 1.5
-GAPS = np.array([3.0, 6.0, 12.0, 20.0, 30.0, 44.0, 62.0])
+GAPS = (3.0, 6.0, 12.0, 20.0, 30.0, 44.0, 62.0)
 LEADER_FROM = 10.0
 PLACES_ALONG = 17
 HALF_HEIGHT = 0.55  # of a line of text, as a share of its size
@@ -112,33 +113,44 @@ class Choices:
         sides = _sides(label.side)
         self._anchors = np.repeat(anchors, len(sides), axis=0)
         self._sides = np.tile(sides, (len(anchors), 1))
+        # A label that stays still is placed again for every frame, so what it has tried is kept.
+        self._by_gap: dict[float, list[tuple[Floats, Floats]]] = {}
+        self._places: dict[tuple[float, int, int], Place] = {}
 
     def best(self, taken: Floats) -> Place:
         """The first that is clear, or else the least crossed."""
-        found, fewest, anchors, sides = NOWHERE, np.inf, self._anchors, self._sides
-        for gap in GAPS if len(anchors) else ():
-            middles = anchors + sides * (self._half + gap)
-            fits = (self._low + 1 <= middles - self._half) & (middles + self._half <= self._high)
-            inside = np.flatnonzero(fits.all(axis=1))
-            for tried in filter(len, np.split(inside, range(AT_FIRST, len(inside), AT_A_TIME))):
-                crossed = _touching(middles[tried], self._half + CLEARANCE, taken).sum(axis=1)
-                leaders = NO_INK
-                if self._leader and gap >= LEADER_FROM:
-                    ends = (anchors[tried] + sides[tried] * far for far in (2, gap - CLEARANCE))
-                    leaders = _strokes(next(ends), next(ends), 0.5)
+        found, fewest = NOWHERE, np.inf
+        for gap in GAPS if len(self._anchors) else ():
+            for batch, (middles, leaders) in enumerate(self._batches(gap)):
+                crossed = _touching(middles, self._half + CLEARANCE, taken).sum(axis=1)
+                if len(leaders):
                     texts = taken[taken[:, 4] > taken[:, 5]]  # other pens are round
                     crossed += _touching(texts[:, :2], texts[:, 4:], leaders).sum(axis=0)
-                if crossed.min() < fewest:
-                    at, fewest = crossed.argmin(), crossed.min()
-                    found = self._place(middles[tried[at]], leaders[at : at + 1])
+                if crossed[at := int(crossed.argmin())] < fewest:
+                    if (key := (gap, batch, at)) not in self._places:
+                        self._places[key] = self._place(middles[at], leaders[at : at + 1])
+                    found, fewest = self._places[key], crossed[at]
                 if fewest == 0:
                     return found
         return found
 
+    def _batches(self, gap: float) -> list[tuple[Floats, Floats]]:
+        """The middles at this distance that are inside the axes, with any leaders to them."""
+        if gap not in self._by_gap:
+            middles = self._anchors + self._sides * (self._half + gap)
+            fits = (self._low + 1 <= middles - self._half) & (middles + self._half <= self._high)
+            inside, leaders = fits.all(axis=1), NO_INK
+            middles, anchors, sides = middles[inside], self._anchors[inside], self._sides[inside]
+            if self._leader and gap >= LEADER_FROM:
+                leaders = _strokes(anchors + sides * 2, anchors + sides * (gap - CLEARANCE), 0.5)
+            ends = pairwise([0, *range(AT_FIRST, len(middles), AT_A_TIME), len(middles)])
+            self._by_gap[gap] = [(middles[a:b], leaders[a:b]) for a, b in ends if a < b]
+        return self._by_gap[gap]
+
     def _place(self, middle: Floats, leader: Floats) -> Place:
-        ends = np.vstack([leader[:, :2] - leader[:, 2:4], leader[:, :2] + leader[:, 2:4]])
+        ends = np.concatenate([leader[:, :2] - leader[:, 2:4], leader[:, :2] + leader[:, 2:4]])
         text = _strokes(middle[None], middle[None], self._half)
-        return Place(self._text, middle, ends, np.vstack([text, leader]))
+        return Place(self._text, middle, ends, np.concatenate([text, leader]))
 
 
 def _touching(middles: Floats, half: Floats, taken: Floats) -> Flags:
