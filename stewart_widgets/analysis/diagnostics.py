@@ -62,6 +62,8 @@ class Diagnostics(Displayed):
     $limits_used
     focus : tuple of str
         The terms or columns that `focus` named.
+    vif_limit : float
+        The VIF above which a slope counts as harmed.
 
     Methods
     -------
@@ -87,7 +89,11 @@ class Diagnostics(Displayed):
     scaling: Scaling
     thresholds: Thresholds | None
     focus: tuple[str, ...]
-    inflation: Inflation
+    vif_limit: float
+
+    @cached_property
+    def inflation(self) -> Inflation:
+        return Inflation.judged(self.design, self.vif_limit, self.focus)
 
     @property
     def _spectrum(self) -> Spectrum:
@@ -113,11 +119,6 @@ class Diagnostics(Displayed):
         """Whether X, in this scaling, includes the intercept's column."""
         return self.design.has_ones(self.scaling)
 
-    @property
-    def vif_limit(self) -> float:
-        """The VIF above which a slope counts as harmed."""
-        return self.inflation.limit
-
     @unshared
     def stewart(self) -> pd.Series:
         """k²ᵢ = xᵢ'xᵢ/SSRᵢ, where SSRᵢ is from regressing column i on all the others."""
@@ -128,7 +129,7 @@ class Diagnostics(Displayed):
     @unshared
     def vif(self) -> pd.Series:
         """1/(1 − R²ᵢ) for each predictor column."""
-        return pd.Series(self.inflation.vif, self.design.slope_labels, name="vif")
+        return pd.Series(self.design.model.vif, self.design.slope_labels, name="vif")
 
     @property
     def tolerance(self) -> pd.Series:
@@ -361,10 +362,4 @@ def diagnose(
     if scaling == "raw":
         design.spectrum(scaling)  # which may refuse these units
     named = _focus_terms(design, focus)
-    return Diagnostics(
-        design,
-        scaling,
-        thresholds_for(design, scaling, thresholds),
-        named,
-        Inflation.judged(design, limit, named),
-    )
+    return Diagnostics(design, scaling, thresholds_for(design, scaling, thresholds), named, limit)

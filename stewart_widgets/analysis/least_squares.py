@@ -152,8 +152,11 @@ class OLSFit(Fit):
         >>> fit.conf_int().loc["triceps"].round(2).to_dict()
         {'lower': -2.06, 'upper': 10.73}
         """
-        coef, reach = self.coef, self.errors.critical(level) * self.se
-        return pd.DataFrame({"lower": coef - reach, "upper": coef + reach})
+        return pd.DataFrame(self.ends(level), self.design.coefficient_labels, ["lower", "upper"])
+
+    def ends(self, level: float = 0.95) -> Floats:
+        reach = np.where(self._estimable, self.errors.critical(level) * self.errors.se, np.nan)
+        return np.column_stack([self.coefficients - reach, self.coefficients + reach])
 
     @property
     def n(self) -> int:

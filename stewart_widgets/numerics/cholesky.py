@@ -11,6 +11,7 @@ import lazy_loader
 import numpy as np
 
 from stewart_widgets.numerics.arrays import EPSILON, Floats, least_norm
+from stewart_widgets.numerics.gram import cross, gram
 from stewart_widgets.numerics.rows import Rows
 from stewart_widgets.numerics.threads import total
 
@@ -20,8 +21,8 @@ scipy = lazy_loader.load("scipy")
 DIRECT_ERROR, WHITENED_ERROR = 1e-11, 1e-13
 # Nearer to singular than this, Householder's rounding decides what counts as exact.
 MOST_WHITENED_CN = 1e10
-# Up to so many columns, eigenvalues cost less than waking scipy's own BLAS threads.
-EXACT_CONDITION = 300
+# Up to so many columns, a second factor costs less than waking scipy's own BLAS threads.
+FEW_COLUMNS = 300
 
 
 def fast_factor(rows: Rows, sample: Floats, centre: Floats) -> tuple[Floats, Floats] | None:
@@ -62,28 +63,23 @@ def whitened(rows: Rows, shift: Floats, trial: Floats) -> Floats | None:
 
 
 def _products_in_place(rows: Rows, stretch: range) -> Floats:
-    """One call multiplies a whole stack of blocks, and other threads can run meanwhile."""
-    edges = np.cumsum([0, 1, *(panel.shape[1] for panel in rows.panels)])
-    places = [slice(*ends) for ends in itertools.pairwise(edges)]
-    products, height = np.zeros((edges[-1], edges[-1])), rows.block_height
-    whole = stretch.stop - len(stretch) % height
-    for start, stop in ((stretch.start, whole), (whole, stretch.stop)):
-        if size := min(stop - start, height):
-            stacks = [each[start:stop].reshape(-1, size, each.shape[1]) for each in rows.panels]
-            placed = zip(places, [np.ones((1, size, 1)), *stacks], strict=True)
-            for (down, left), (across, right) in itertools.combinations_with_replacement(placed, 2):
-                products[down, across] += (left.mT @ right).sum(axis=0)
+    span = slice(stretch.start, stretch.stop)
+    panels = [np.ones((len(stretch), 1)), *(panel[span] for panel in rows.panels)]
+    edges = np.cumsum([0, *(panel.shape[1] for panel in panels)])
+    placed = list(zip(map(slice, edges, edges[1:]), panels, strict=True))
+    products = np.zeros((edges[-1], edges[-1]))
     products[0, 0] = len(stretch)
+    for own, panel in placed[1:]:
+        products[own, own] = gram(panel, rows.block_height)
+    for (down, left), (across, right) in itertools.combinations(placed, 2):
+        products[down, across] = cross(left, right, rows.block_height)
     return products
 
 
 def _products(rows: Rows, shift: Floats, whitening: Floats | None = None) -> Floats:
     def of_stretch(stretch: range) -> Floats:
         blocks = rows.weighted_with_ones(shift, stretch)
-        if whitening is not None:
-            blocks = (block @ whitening for block in blocks)
-        # On a narrow block, dot lets other threads run where @ does not.
-        return np.asarray(sum(np.dot(block.T, block) for block in blocks))
+        return np.asarray(sum(gram(block, len(block), whitening) for block in blocks))
 
     return np.asarray(total(of_stretch, rows.stretches(), 2))
 
@@ -94,19 +90,26 @@ def _cholesky(products: Floats, error: float) -> Floats | None:
     if not (np.isfinite(products).all() and squares.min() > 1e-250):
         return None
     lengths = np.sqrt(squares)
+    if (lower := _root(products.T / lengths / lengths[:, None])) is None:
+        return None
+    return lower.T * lengths if _is_condition_under(lower, error / EPSILON) else None
+
+
+def _root(matrix: Floats) -> Floats | None:
+    """The lower Cholesky factor; None unless `matrix` is positive definite."""
     try:
-        lower = np.linalg.cholesky(products.T / lengths / lengths[:, None]).astype(
-            np.float64, copy=False
-        )
+        return np.linalg.cholesky(matrix).astype(np.float64, copy=False)
     except np.linalg.LinAlgError:
         return None
-    return lower.T * lengths if EPSILON * _squared_condition(lower) < error else None
 
 
-def _squared_condition(lower: Floats) -> float:
-    """For many columns, from lower bounds, doubled since they fall short."""
-    if (size := len(lower)) <= EXACT_CONDITION:
-        values = np.linalg.eigvalsh(lower @ lower.T)
-        return float(values[-1] / values[0]) if values[0] > 0 else np.inf
-    solve = partial(scipy.linalg.cho_solve, (lower.T, False), check_finite=False)
-    return 2 * least_norm(lambda vector: lower @ (vector @ lower), size) * least_norm(solve, size)
+def _is_condition_under(lower: Floats, limit: float) -> bool:
+    """Whether CN² is. For many columns it is from lower bounds, doubled as they fall short."""
+    if (size := len(lower)) > FEW_COLUMNS:
+        solve = partial(scipy.linalg.cho_solve, (lower.T, False), check_finite=False)
+        largest = least_norm(lambda vector: lower @ (vector @ lower), size)
+        return 2 * largest * least_norm(solve, size) < limit
+    # No eigenvalue is over the largest row sum, and Cholesky fails if one is under the shift.
+    products = lower @ lower.T
+    products.flat[:: size + 1] -= np.abs(products).sum(axis=1).max() / limit
+    return _root(products) is not None

@@ -16,7 +16,7 @@ from stewart_widgets.numerics.threads import FEWEST_ITEMS
 BLOCK_ROWS = 4096
 SAMPLE_ROWS = 512
 SHORT_ROW, WIDE_ROW = 100, 150
-STRETCH_CELLS = 800_000
+STRETCH_CELLS, THREADED_CELLS = 800_000, 1_400_000
 PRIVATE_CELLS = 1_100_000
 
 Block = tuple[Floats, Floats | None]
@@ -238,7 +238,7 @@ class Rows:
     def stretches(self) -> list[range]:
         """The rows in runs of whole blocks, each for one thread."""
         cells, size = self.height * self.width, self.height
-        if self.are_narrow and cells > STRETCH_CELLS:
+        if self.are_narrow and cells > THREADED_CELLS:
             count = FEWEST_ITEMS * math.ceil(cells / STRETCH_CELLS / FEWEST_ITEMS)
             size = math.ceil(self.height / count / BLOCK_ROWS) * BLOCK_ROWS
         return [range(self.height)[start : start + size] for start in range(0, self.height, size)]

@@ -48,13 +48,16 @@ def _svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
     # These bounds on the two extreme eigenvalues spare most attempts that would fail.
     largest = least_norm(lambda vector: matrix @ vector @ matrix, size)
     if np.abs(matrix.diagonal()).min() ** 2 * PRODUCT_ERROR > EPSILON * largest:
-        values, vectors = np.linalg.eigh(matrix.T @ matrix)
-        if EPSILON * values[-1] < PRODUCT_ERROR * values[0]:
+        negated, vectors = np.linalg.eigh(-(matrix.T @ matrix))  # so that the largest come first
+        if EPSILON * -negated[0] < PRODUCT_ERROR * -negated[-1]:
             # Lengths taken in the matrix itself win back the digits that squaring lost.
             singular = column_lengths(left := matrix @ vectors)
             left /= singular
             order = np.argsort(-singular, kind="stable")
-            return left.take(order, axis=1), singular[order], vectors.T.take(order, axis=0)
+            moved = np.flatnonzero(order != np.arange(size))
+            for each in (left.T, vectors.T):
+                each[moved] = each[order[moved]]
+            return left, singular[order], vectors.T
     return np.linalg.svd(matrix)
 
 

@@ -30,12 +30,12 @@ _held: list[int] = []  # the count that BLAS had, while it is held
 
 
 @cache
-def _blas() -> Any:
+def blas() -> Any:
     return threadpoolctl.ThreadpoolController().select(user_api="blas")
 
 
 def _blas_threads() -> int:
-    return min(min((each["num_threads"] for each in _blas().info()), default=1), MOST_THREADS)
+    return min(min((each["num_threads"] for each in blas().info()), default=1), MOST_THREADS)
 
 
 @contextmanager
@@ -52,7 +52,7 @@ def held_blas() -> Iterator[int]:
         if not _held:
             _held.append(_blas_threads())
             stack.callback(_held.clear)
-            stack.enter_context(_blas().limit(limits=1))
+            stack.enter_context(blas().limit(limits=1))
         yield _held[0]
 
 

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import brentq
 
 import stewart_widgets as sw
-from stewart_widgets.numerics import criteria, threads
+from stewart_widgets.numerics import cholesky, criteria, gram, threads
 from tests.numerics import literal
 
 SEEDED = settings(max_examples=25, deadline=None, derandomize=True)
@@ -46,6 +46,26 @@ def test_the_number_of_threads_changes_no_digit(monkeypatch, kind, order):
         found.append(sw.diagnose(x).vif.tolist())
     assert found[0] == found[1]
     assert_allclose(found[0], literal.vif(x[~np.isnan(x).any(axis=1)]), rtol=1e-8)
+
+
+@pytest.mark.parametrize("has_small_kernels", [False, True])
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("shape", [(700, 1), (1024, 2), (2100, 44), (2100, 45), (100, 63)])
+def test_products_in_pieces_on_any_processor(monkeypatch, shape, order, has_small_kernels):
+    monkeypatch.setattr(gram, "_has_small_kernels", lambda: has_small_kernels)
+    x, turn = np.array(correlated(*shape), order=order), correlated(shape[1], shape[1])
+    for whitening, z in ((None, x), (turn, x @ turn)):
+        expected = np.triu(np.einsum("ij,ik->jk", z, z))
+        assert_allclose(np.triu(gram.gram(x, 1024, whitening)), expected, rtol=1e-12)
+
+
+@SEEDED
+@given(st.integers(0, 99), st.integers(2, 40), st.floats(0, 300))
+def test_the_check_on_cross_products_errs_only_toward_caution(seed, columns, common):
+    r = np.corrcoef(correlated(90, columns, common, seed).T)
+    lower, condition = np.linalg.cholesky(r), np.linalg.cond(r)
+    assert not cholesky._is_condition_under(lower, condition * 0.999)
+    assert cholesky._is_condition_under(lower, condition * 1.001 * np.sqrt(columns))
 
 
 def test_gaps_are_counted_under_their_own_columns():

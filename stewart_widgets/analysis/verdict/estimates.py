@@ -37,7 +37,7 @@ class Estimates:
         """A row for each predictor: its slope and the ends of its interval."""
         if not self._fit:
             return np.full((len(self._names), 3), np.nan)
-        found = np.column_stack([self._fit.coefficients, self._fit.conf_int().to_numpy()])
+        found = np.column_stack([self._fit.coefficients, self._fit.ends()])
         return found[int(self._design.intercept) :]
 
     @property
