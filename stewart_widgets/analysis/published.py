@@ -1,7 +1,7 @@
 """DeMaris's (2004) Tables 6.7 and 6.8, computed and set beside the printed figures."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -96,12 +96,28 @@ class SideBySide(Displayed):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Reproduction:
-    """A published table's two parts, and the fits behind our side of it."""
+class Reproduction(Displayed):
+    """A published table's two parts, and the fits behind our side of it.
 
+    Attributes
+    ----------
+    estimates : SideBySide
+    diagnostics : SideBySide
+    fits : Comparison
+    """
+
+    name: str
     estimates: SideBySide
     diagnostics: SideBySide
     fits: Comparison
+
+    def summary(self, *, full: bool = False) -> Summary:
+        parts = [self.estimates.summary(), self.diagnostics.summary()]
+        tables = [
+            replace(part.tables[0], title=f"{part.title}, computed then printed", notes=part.notes)
+            for part in parts
+        ]
+        return Summary(f"{self.name} of DeMaris (2004)", tables=tables)
 
 
 def _reproduction(
@@ -127,6 +143,7 @@ def _reproduction(
     )
     spectrum.index += 1
     return Reproduction(
+        name,
         SideBySide(
             f"{name}: estimates",
             "variable",

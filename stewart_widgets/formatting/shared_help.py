@@ -116,8 +116,8 @@ SHARED = {
         """,
     "reproduction": """
         Reproduction
-            Its ``estimates`` and ``diagnostics`` each display our figures beside the printed
-            ones, and have a ``to_frame``. Its ``fits`` is the `Comparison` behind them.
+            It displays our figures beside the printed ones. Its parts, ``estimates`` and
+            ``diagnostics``, each have a ``to_frame``, and ``fits`` is the `Comparison` behind them.
         """,
     "lesson_lam": """
         lam : float, default 0

@@ -15,6 +15,7 @@ def test_every_figure_of_table_6_7_agrees():
     assert "19 of 19 figures agree" in repr(table.estimates)
     assert "24 of 24 figures agree" in repr(table.diagnostics)
     assert repr(table.diagnostics).count("0.000009") == 2
+    assert "19 of 19 figures agree" in repr(table) and "24 of 24 figures agree" in repr(table)
 
 
 @pytest.mark.parametrize("wrong", [-2.856, 2.857])
