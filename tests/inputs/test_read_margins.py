@@ -205,6 +205,7 @@ def marked(table, rows, mark):
 
 
 IN_BLOCKS = {
+    "joined": lambda t: [*lines(t[:250]), *lines(t[250:])],
     **{kind: lambda t, footer=footer: lines(t) + footer(t) for kind, footer in FOOTERS.items()},
     "total first": lambda t: [lines(t)[0], summary("", t), *lines(t)[1:]],
     "subtotals": with_subtotals,
@@ -236,3 +237,17 @@ def test_a_second_pass_gives_columns_as_text(tmp_path):
     (path := tmp_path / "a.csv").write_text("g,x\n" + "01,1\nNA,2\n" * 200 + "north,3\n" * 100)
     blocks = in_blocks(path, 100).blocks(text=["g"])
     assert pd.concat(blocks)["g"].value_counts().to_dict() == {"01": 200, "north": 100}
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize(
+    "names", [["firm", "sales", "staff", "profit"], ["firm", "2019", "2020", "2021"]]
+)
+def test_files_joined_end_to_end(tmp_path, mark, names):
+    table = firms(400).set_axis(names, axis=1)
+    parts = (mark + "\n".join(lines(table[start : start + 150])) + "\n" for start in (0, 150, 300))
+    (path := tmp_path / "joined.csv").write_text("".join(parts), encoding="utf-8")
+    found = sw.read(path, header=1 if "2019" in names else None)
+    pd.testing.assert_frame_equal(found.reset_index(drop=True), table)
+    assert "rows 152 and 303, where the column names stand again" in notes(found)
+    assert len(sw.read(path, header=1, keep_rows=True)) == 402

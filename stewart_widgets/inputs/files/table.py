@@ -50,7 +50,7 @@ class Table:
         spare = None
         for sentence in self.grid.header.notes:
             notes.say(sentence)
-        for block in self.grid.blocks(self.options.with_text(text), notes):
+        for block in self._cells(self.options.with_text(text), notes):
             self._held = [block] if self.is_whole else []
             table = self._read(block, text)
             if len(summaries := self._summary_rows(table, notes)):
@@ -66,7 +66,15 @@ class Table:
             raise StewartError("It has no rows of data below the column names. Check header=.")
 
     def _whole_file(self) -> Iterable[pd.DataFrame]:
-        return self._held or self.grid.blocks(self.options, Notes())
+        return self._held or self._cells(self.options, Notes())
+
+    def _cells(self, options: Options, notes: Notes) -> Iterator[pd.DataFrame]:
+        for block in self.grid.blocks(options, notes):
+            found = _repeats_of(self.grid.header.names, block)
+            if repeats := [*filterfalse(options.keeps_row, found)]:
+                notes.count("Left out ROWS, where the column names stand again.", repeats)
+                block = with_integers(block.drop(index=repeats))
+            yield block
 
     def _read(self, block: pd.DataFrame, text: Collection[str] = ()) -> pd.DataFrame:
         table, marks = block.copy(deep=False), missing_marks(self.options)
@@ -135,6 +143,20 @@ class Table:
             notes.say(f"Left out column {places[first]}, which only numbers the rows.")
             return [*empty, first]
         return empty
+
+
+def _repeats_of(names: list[str], block: pd.DataFrame) -> pd.Index:
+    """The rows that hold the header again, as in files that were joined end to end."""
+    named = {label: name for label, name in zip(column_labels(names), names, strict=True) if name}
+    worded = [label for label in unread_columns(block) if label in named]
+    if len(named) < 2 or not worded:
+        return block.index[:0]
+    # Each file may have begun with a byte-order mark.
+    rows = block[block[worded[-1]].isin([named[worded[-1]], f"\ufeff{named[worded[-1]]}"])]
+    for label, name in named.items() if len(rows) else ():
+        written = rows[label].astype(str).str.strip('\ufeff" ')
+        rows = rows[written.isin([name, f"{name}.0"])]
+    return rows.index
 
 
 def _number_columns(block: pd.DataFrame) -> Iterator[tuple[object, pd.Series]]:
