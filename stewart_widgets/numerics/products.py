@@ -11,13 +11,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from stewart_widgets.numerics.arrays import Floats
+from stewart_widgets.numerics.arrays import Floats, Positions
 from stewart_widgets.numerics.model import ReducedModel
 from stewart_widgets.numerics.reduction import Reduction, triangle
 
 PROBES = 4
 TOLERANCE = 1e-6
 COLUMNS_AT_A_TIME = 32
+# Among many indicators, a sparse one is the product of countless pairs by chance.
+MOST_WAYS = 256
 
 Powers = tuple[tuple[int, int], ...]
 
@@ -69,14 +71,24 @@ def _find_products(blocks: Iterable[Floats], sizes: Floats) -> dict[int, list[Pr
         wanted = np.abs(singles[0]) / np.linalg.norm(singles, axis=0)
     order = np.argsort(keys)
     spans = np.searchsorted(keys[order], wanted[:, None] + [-TOLERANCE, TOLERANCE])
-    counts = spans[:, 1] - spans[:, 0]
+    counts, squares = (
+        np.minimum(spans[:, 1] - spans[:, 0], MOST_WAYS),
+        np.flatnonzero(lefts == rights),
+    )
+
+    def candidates(column: int) -> Positions:
+        """Its own square, which shows an indicator, is never cut from them."""
+        own = order[spans[column, 0] :][: counts[column]]
+        is_cut = len(own) == MOST_WAYS and squares[column] not in own
+        return np.r_[squares[column], own[1:]] if is_cut else own
+
     found: dict[int, list[Product]] = {}
     for start in range(0, q, COLUMNS_AT_A_TIME):
         some = np.arange(start, min(start + COLUMNS_AT_A_TIME, q))
         if not counts[some].any():
             continue
         columns = np.repeat(some, counts[some])
-        tried = np.concatenate([order[slice(*spans[column])] for column in some])
+        tried = np.concatenate([*map(candidates, some.tolist())])
         own, theirs = singles[:, columns], sums[:, tried]
         with np.errstate(divide="ignore", invalid="ignore"):
             ratios = (own * theirs).sum(axis=0) / (theirs * theirs).sum(axis=0)

@@ -14,6 +14,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import stewart_widgets as sw
 from stewart_widgets.sklearn import VIFSelector
+from tests.analysis.real_data import real
 
 
 def named(x):
@@ -253,3 +254,21 @@ def test_the_selector_keeps_names_in_a_pipeline(library):
 def test_the_selector_respects_polynomial_features(people):
     x = PolynomialFeatures().set_output(transform="pandas").fit_transform(people[["a", "b"]])
     assert VIFSelector().fit(x).get_feature_names_out().tolist() == ["a", "b"]
+
+
+def test_a_copy_of_a_part_is_not_held_by_its_product(people):
+    table = people[["a", "c"]].assign(twice=2 * people.a, product=people.a * people.c)
+    assert sw.select(table, keep="product", limit=1e6).dropped == ["twice"]
+
+
+def test_a_product_of_two_indicators_holds_them():
+    a, b = np.random.default_rng(0).random((2, 400)) < [[0.5], [0.97]]
+    selection = sw.select(pd.DataFrame({"ab": a & b, "b": b, "a": a}).astype(int), keep="ab")
+    assert selection.kept == ["ab", "b", "a"]
+    assert "needed by ab). A term stays while a product" in selection.summary().paragraphs[0]
+
+
+def test_chance_products_of_many_indicators_hold_nothing_in():
+    prints = real("modeldata", "permeability_qsar").iloc[:, 1:400]
+    kept = prints[sw.select(prints).kept]
+    assert np.linalg.inv(kept.corr()).diagonal().max() <= 10

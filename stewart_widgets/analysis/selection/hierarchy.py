@@ -7,11 +7,13 @@ import lazy_loader
 import numpy as np
 
 from stewart_widgets.inputs.design import Design
+from stewart_widgets.numerics.products import indicators_in
 
 scipy = lazy_loader.load("scipy")
 
 Holds = dict[str, set[str]]
 
+COPY = 1e-12
 _POWER = re.compile(r"\*\*|\b(square|power|pow)\(")
 
 
@@ -26,13 +28,27 @@ def _written(design: Design) -> Iterator[tuple[str, str]]:
                     yield whole, part
 
 
+def _first_copies(design: Design) -> list[int]:
+    """For each column, the first that differs from it only in its origin or units."""
+    unit = design.model.slope_columns
+    return (np.abs(unit.T @ unit) > 1 - COPY).argmax(axis=0).tolist()
+
+
 def _found(design: Design) -> Iterator[tuple[str, str]]:
-    """A column that is the product of two others holds them, whoever made it."""
+    """A column that is the product of two others holds them, whoever made it.
+
+    Of a part's copies only the first is held, so that the rest can go.
+    """
+    if not (products := design.products):
+        return
     owners = {j: term for term, columns in design.terms.items() for j in columns}
-    for column, ways in design.products.items():
-        for way in ways:
-            if column not in (way.left, way.right):
-                yield from ((owners[column], owners[part]) for part in (way.left, way.right))
+    first, indicators = _first_copies(design), indicators_in(products)
+    for column, ways in products.items():
+        pairs = {frozenset((first[way.left], first[way.right])) for way in ways}
+        pairs = {pair for pair in pairs if first[column] not in pair}
+        # Among many indicators some are products by chance, and then mostly in several ways.
+        if len(pairs) == 1 or column not in indicators:
+            yield from ((owners[column], owners[part]) for pair in pairs for part in pair)
 
 
 def holds_in(design: Design) -> Holds:

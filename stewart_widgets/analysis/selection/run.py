@@ -94,7 +94,7 @@ def select(
     See Also
     --------
     diagnose : Says whether anything need be dropped at all.
-    stewart_widgets.sklearn.VIFSelector : The same choice, as a step in a pipeline.
+    stewart_widgets.sklearn.VIFSelector : The same choice in a pipeline; import it by that name.
 
     References
     ----------

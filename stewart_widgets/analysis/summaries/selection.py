@@ -56,7 +56,10 @@ def _still_above(selection: "Selection") -> Iterator[str]:
         why = f"needed by {listed(holders, 2)}" if holders else "in keep="
         said.append(f"{term} (VIF {short(value, 3)}, {why})")
     if said:
-        yield f"Still above {short(selection.limit)}: {listed(said)}."
+        rule = " A term stays while a product or power of it does." * bool(
+            set(above.index) - {*selection.keep}
+        )
+        yield f"Still above {short(selection.limit)}: {listed(said)}.{rule}"
 
 
 def _costs(selection: "Selection") -> Iterator[str]:
