@@ -239,6 +239,8 @@ class RidgePath(Displayed):
         >>> path.at(0.02).standardized.round(3).to_dict()
         {'triceps': 0.546, 'thigh': 0.377, 'midarm': -0.137}
         """
+        if isinstance(lam, str) and lam in RULES:
+            raise StewartError(f"at takes a number. For a rule's λ, use at(path.choose({lam!r})).")
         lam = number_between("λ (lam)", lam, 0, math.inf)
         self._solver.check(lam)
         self._solver.at(lam)  # now, while the rows are as they were
@@ -254,10 +256,15 @@ class RidgePath(Displayed):
     def default_rule(self) -> str:
         """The rule that `choose` follows unless told: "gcv".
 
-        It is "loo" for a family, and where the predictors would fit any response exactly.
+        It is "loo" for a family, where the predictors would fit any response exactly, and for a
+        singular model with under two rows for each coefficient.
         """
         design = self.design
-        is_saturated = design.residual_df <= 0 or (design.singular and not design.model.unexplained)
+        # GCV takes every row's leverage to be the mean, and there most are 1 unless rows repeat.
+        is_wide = design.n < 2 * len(design.names)
+        is_saturated = design.residual_df <= 0 or (
+            design.singular and (is_wide or not design.model.unexplained)
+        )
         has_loo = design.repeatable and not design.absorbed
         return "loo" if design.family or (is_saturated and has_loo) else "gcv"
 

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.linear_model import RidgeCV
 
 import stewart_widgets as sw
+from tests.analysis.real_data import real
 from tests.numerics import literal
 
 # Computed independently from each rule's definition.
@@ -165,3 +167,18 @@ def test_editing_tall_data_afterwards_is_noticed():
     x[:, 0] *= 2
     with pytest.raises(sw.StewartError, match="has changed"):
         path.choose("loo")
+
+
+def test_wide_data_with_repeated_rows_gets_a_lambda_that_predicts():
+    """Here GCV's λ predicts five times worse than the response's mean."""
+    prints = real("modeldata", "permeability_qsar")
+    lam = sw.ridge(prints, response="permeability").choose()
+    y, x = prints.pop("permeability"), prints.loc[:, prints.std() > 0]
+    z = (x - x.mean()) / x.std(ddof=0)
+    peer = RidgeCV(len(y) * np.geomspace(1e-5, 1e3, 161)).fit(z, y)
+    assert lam == pytest.approx(peer.alpha_ / len(y), rel=0.1)
+
+
+def test_a_rule_given_for_a_lambda_is_pointed_to_choose():
+    with pytest.raises(sw.StewartError, match=r"at\(path.choose\('gcv'\)\)"):
+        sw.ridge(sw.load("bodyfat"), response="bodyfat").at("gcv")
