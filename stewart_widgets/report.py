@@ -30,11 +30,13 @@ from stewart_widgets.numerics.bounds import VIF_LIMIT
 from stewart_widgets.numerics.spectrum import Scaling
 from stewart_widgets.views import plots
 from stewart_widgets.views.plots.split import MOST_BARS
+from stewart_widgets.views.plots.style import NOTE_CHARACTERS
 from stewart_widgets.widgets.engine.svg import figure_svg
 from stewart_widgets.widgets.ridge_explorer import RidgeExplorer
 
 # Narrow enough to be read on a phone; two fill a wider page.
 FIGURE_INCHES = 5.2
+NOTE_LETTERS_AN_INCH = 350
 _CALLS = {
     "ridge": "ridge regression, below",
     "select": "selection by VIF",
@@ -86,7 +88,8 @@ def _plainly(sentence: str) -> str:
 def _figure(plot: Callable[..., Any], result: Any, inches_high: float, description: str) -> str:
     """A plot that this model cannot have gives its reason instead."""
     with matplotlib.style.context("default"):
-        size = FIGURE_INCHES, inches_high + 0.3 * bool(result.design.notes)
+        letters = min(sum(map(len, result.design.notes)), NOTE_CHARACTERS)
+        size = FIGURE_INCHES, inches_high + 0.15 * bool(letters) + letters / NOTE_LETTERS_AN_INCH
         figure = Figure(size, dpi=72, facecolor="none", layout="constrained")
         FigureCanvasSVG(figure)
         try:

@@ -9,7 +9,8 @@ from stewart_widgets.formatting.tables import Summary
 _ARGUMENTS = r"""(?:\((?:"[^"]*"|'[^']*'|[^()"'])*\))?"""
 _CALL = re.compile(rf'\bsw\.(ridge|select|ols){_ARGUMENTS}(?:\.contrast\("(.*?)"\))?')
 _ONLY_IN_PYTHON = re.compile(
-    r" ?sw\.plots\.influence\(d\) shows[^.]*\.| \(the formula is in \.remedies\)| in \.estimates\b"
+    r" ?sw\.plots\.influence\(d\) shows[^.]*\.| \(the formula is in \.remedies\)"
+    r"|(?<=more) in \.(estimates|dependencies)\b"
 )
 
 
@@ -32,6 +33,7 @@ def reworded(summary: Summary, reword: Callable[[str], str]) -> Summary:
     return replace(
         summary,
         paragraphs=[*map(reword, summary.paragraphs)],
+        equations=[reword(line) if line.startswith("…") else line for line in summary.equations],
         record=[*map(reword, summary.record)],
         tables=[replace(table, notes=[*map(reword, table.notes)]) for table in summary.tables],
     )

@@ -35,7 +35,9 @@ def documented(public: Documented) -> Documented:
         function = vars(public).get("__init__")
         text = _MEMBER_SECTION.sub(lambda section: _described(section[0], public), text)
     if function:
-        parameters = inspect.signature(function).parameters.values()
+        parameters = [*inspect.signature(function).parameters.values()]
+        if isinstance(public, type) and "\nParameters\n" not in text:
+            del parameters[1:]  # only the package makes one
         function.__signature__ = inspect.Signature(
             [each.replace(annotation=each.empty) for each in parameters]
         )

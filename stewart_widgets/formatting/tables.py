@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Literal, NamedTuple
 
 from stewart_widgets.formatting.numbers import significant
@@ -65,7 +66,7 @@ class Table:
         return zip(self.labels, zip(*self.columns, strict=True), strict=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Summary:
     """All that a result shows: paragraphs, equations, tables, then notes.
 
@@ -78,3 +79,11 @@ class Summary:
     tables: Sequence[Table] = ()
     notes: Sequence[str] = ()
     record: Sequence[str] = ()
+
+    # Those used to statsmodels call a result's summary(), so it displays as the result does.
+    # Both modules import this one, so they are imported on use.
+    def __repr__(self) -> str:
+        return str(import_module("stewart_widgets.formatting.text").summary_text(self))
+
+    def _repr_html_(self) -> str:
+        return str(import_module("stewart_widgets.formatting.markup").summary_html(self))

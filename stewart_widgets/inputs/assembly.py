@@ -23,6 +23,8 @@ from stewart_widgets.inputs.values import level_key
 from stewart_widgets.numerics.arrays import Floats
 from stewart_widgets.numerics.reduction import Reduction, reduce_rows
 
+MOST_FACTORS_SPELT_OUT = 3
+
 
 def assemble(data: Any, spec: Spec, *, by_label: bool = True) -> Assembled:
     """If not `by_label`, the data's index is not the user's, so values go by position."""
@@ -113,10 +115,12 @@ def _lost_levels(encoder: Encoder, record: Record) -> Record:
         text: sorted(record.levels.get(text, frozenset()) - {*map(level_key, levels)})
         for text, levels in kept.items()
     }
+    lost = {text: own for text, own in lost.items() if own}
+    if len(lost) > MOST_FACTORS_SPELT_OUT:
+        counts = [f"{text} ({len(own)})" for text, own in lost.items()]
+        return Record(remarks=(f"No row is left of some levels of {listed(counts, 20)}.",))
     said = (
-        f"In {text}, no row of {listed([*map(repr, own)])} is left."
-        for text, own in lost.items()
-        if own
+        f"In {text}, no row of {listed([*map(repr, own)])} is left." for text, own in lost.items()
     )
     return Record(remarks=tuple(said))
 

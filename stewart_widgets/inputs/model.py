@@ -115,6 +115,11 @@ class Model:
         ]
 
     @property
+    def gaps(self) -> dict[str, int]:
+        """The number of missing values in each variable that has any."""
+        return {name: count for name, count in self._reduced.record.missing.items() if count}
+
+    @property
     def slope_labels(self) -> pd.Index:
         return self._labels[int(self.intercept) :]
 

@@ -102,6 +102,7 @@ def test_signatures_hold_only_names_and_defaults(name):
     info = Inspector(theme_name="nocolor").info(public, oname="f")
     shown = info["init_definition"] if inspect.isclass(public) else info["definition"]
     assert not re.search(r"[:|]|->|\*args", shown)
+    assert not is_only_returned(public) or shown == "f()"
 
 
 def test_load_lists_every_data_set():
@@ -178,3 +179,11 @@ def test_a_subclass_lists_what_it_adds():
 def test_the_package_works_without_docstrings():
     code = "import stewart_widgets as sw; print('vif' in dir(sw.diagnose(sw.load('hald'))))"
     assert subprocess.check_output([sys.executable, "-OO", "-B", "-c", code], text=True) == "True\n"
+
+
+def test_habits_from_other_packages_lead_somewhere():
+    fat = sw.load("bodyfat")
+    fit = sw.ols(fat, response="bodyfat")
+    assert (repr(fit.summary()), fit.summary()._repr_html_()) == (repr(fit), fit._repr_html_())
+    with pytest.raises(sw.StewartError, match=r"not Selection\. Pass its \.design"):
+        sw.ols(sw.select(fat, response="bodyfat"))

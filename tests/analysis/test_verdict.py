@@ -7,6 +7,7 @@ import pytest
 import stewart_widgets as sw
 from stewart_widgets.analysis.centring import try_centring
 from stewart_widgets.analysis.summaries import tables
+from tests.analysis.real_data import real
 
 CARD = (
     "lwage ~ educ*black + exper + I(exper**2) + IQ + KWW + fatheduc + motheduc + C(region)"
@@ -148,3 +149,14 @@ def test_a_rare_baseline_harms_no_factor_and_does_not_fill_the_display():
     assert d.vif["g[T.u]"] > 100 and d.verdict.variables == ()
     assert [d.design.predictors[j] for j in tables.worst_predictors(d.design, 2)] == ["a", "twin"]
     assert [cell.flag for cell in d.summary().tables[0].columns[1]] == [""] * 7
+
+
+def test_too_few_rows_names_the_column_whose_gaps_cost_them():
+    houses = real("modeldata", "ames")
+    verdict = sw.diagnose(houses, response="Sale_Price").verdict
+    rows = len(houses.drop(columns="Misc_Feature").dropna())
+    assert f"Leaving out Misc_Feature would give at least {rows:,} complete" in " ".join(
+        str(verdict).split()
+    )
+    assert len(verdict.notes) == 4 and "Neighborhood (18)" in verdict.notes[-1]
+    assert houses.Neighborhood.nunique() - houses.dropna().Neighborhood.nunique() == 18

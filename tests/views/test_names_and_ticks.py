@@ -26,11 +26,18 @@ def test_what_tells_names_apart_is_kept():
     assert all(f"e{n}A" in label for n, label in zip((1, 2, 11), shortened(waves, 14), strict=True))
 
 
+def test_a_label_keeps_as_much_of_its_start_as_fits():
+    assert shortened(["Apolipoprotein_E", "Apolipoprotein_A2"], 15)[1] == "Apolipoprote…A2"
+    names = [f"Exterior_{n}[T.{level}]" for n in ("1st", "2nd") for level in ("PreCast", "AsbShng")]
+    assert shortened(names)[::2] == ["Exterior_1s…PreCast]", "Exterior_2n…PreCast]"]
+
+
 @pytest.mark.parametrize(
     ("ticks", "labels"),
     [
         ([0, 1e-6, 0.01, 100], ["0", "10⁻⁶", "10⁻²", "10²"]),
         ([-0.001, 1, 10_000], ["−0.001", "1", "10,000"]),
+        ([0, 1e-4, 1, 10_000], ["0", "10⁻⁴", "10⁰", "10⁴"]),
     ],
 )
 def test_one_style_of_tick(ticks, labels):

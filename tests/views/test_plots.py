@@ -243,3 +243,15 @@ def test_a_rule_is_named_at_its_mark_and_its_key_outlasts_the_notes(path):
     assert f"λ = {path.choose('gcv'):.3g} (GCV)" in text
     assert "Kibria" in text
     assert "Scaling" not in text
+
+
+def test_long_notes_leave_room_for_the_plot_and_still_say_synthetic():
+    data = sw.load("nsfh_synthetic")
+    constants = pd.DataFrame(1.0, data.index, [f"an_unused_constant_{k}" for k in range(200)])
+    padded = data.join(constants)
+    padded.attrs = data.attrs
+    figure = sw.plots.stewart_split(sw.diagnose(padded)).figure
+    figure.draw_without_rendering()
+    note = max(figure.findobj(Text), key=lambda text: len(text.get_text()))
+    assert "ynthetic" in note.get_text() and "stand in full" in " ".join(note.get_text().split())
+    assert note.get_window_extent().y0 >= 0

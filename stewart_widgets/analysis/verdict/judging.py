@@ -12,6 +12,7 @@ from stewart_widgets.analysis.verdict.evidence import MOST_NAMED, Evidence
 from stewart_widgets.analysis.verdict.formulas import printed
 from stewart_widgets.analysis.verdict.result import Estimate, Remedy, Verdict
 from stewart_widgets.formatting.numbers import counted, listed
+from stewart_widgets.inputs.design import Design
 
 NOTICEABLE_VIF = 4.0  # a standard error twice as large
 
@@ -75,10 +76,23 @@ def _too_few_rows(evidence: Evidence) -> Case:
         f"{design.method} has no unique fit."
     )
     remedies = [
-        Remedy("drop or combine", "Add rows, or drop or combine predictors."),
+        Remedy("drop or combine", f"Add rows, or drop or combine predictors.{_regained(design)}"),
         Remedy("ridge", "Ridge works as it is, for any λ above 0: sw.ridge(d.design)."),
     ][: 1 + bool(evidence.ridge_call)]
     return Case("There are too few rows for this many predictors.", [finding], remedies)
+
+
+def _regained(design: Design) -> str:
+    """The fewest of the emptiest predictors without which there are surely enough rows."""
+    gaps = design.gaps
+    used = {name for each in design.structure.values() for name in each.variables}
+    emptiest = sorted(used & {*gaps}, key=lambda name: (-gaps[name], name))
+    rows = design.n + design.n_dropped - sum(gaps.values())
+    for count, name in enumerate(() if design.weighted else emptiest, 1):
+        if (rows := rows + gaps[name]) > 2 * (len(design.names) + design.absorbed_df):
+            names = listed(emptiest[:count])
+            return f" Leaving out {names} would give at least {rows:,} complete rows."
+    return ""
 
 
 def _exact(evidence: Evidence) -> Case:

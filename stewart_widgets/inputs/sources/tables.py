@@ -181,7 +181,12 @@ def _as_table(data: Any) -> pd.DataFrame | NDArray[Any]:
     if array.ndim != 2:
         raise StewartError(
             "The data must be a DataFrame, a 2-D array, a file path or a fitted model, "
-            f"not {type(data).__name__} with {array.ndim} dimensions."
+            f"not {type(data).__name__}"
+            + (
+                ". Pass its .design."
+                if hasattr(data, "design")
+                else f" with {array.ndim} dimensions."
+            )
         )
     limits.COLUMNS.check(array.shape[1] - 1, "This array")
     return array

@@ -30,9 +30,14 @@ def shortened(names: Sequence[str], most: int = LONGEST_LABEL) -> list[str]:
     """Each name in at most `most` letters, and no two alike.
 
     >>> shortened(["household_rent_adjusted", "household_food_adjusted", "age"], 12)
-    ['…rent…', '…food…', 'age']
+    ['househ…rent…', 'househ…food…', 'age']
     """
-    labels = _distinct([printable(name) for name in names], most)
+    whole = [printable(name) for name in names]
+    # A label that lost its start gets back as much of it as there is room for.
+    labels = [
+        name[: most - len(label)] + label if label.startswith("…") and label != name else label
+        for name, label in zip(whole, _distinct(whole, most), strict=True)
+    ]
     counts = Counter(labels)
     return [
         label if counts[label] == 1 else f"{_clipped(label, most - 3)} {number}"

@@ -1,6 +1,7 @@
 """The look that every figure shares. It is set on each axes, never on matplotlib itself."""
 
 import importlib
+import itertools
 import math
 import textwrap
 import unicodedata
@@ -23,6 +24,7 @@ PALETTE = ("#0072b2", "#d55e00", "#009e73", "#b5568d", "#b07a00", "#3d9bd1")
 INK = "#222222"
 MUTED = "#6b6b6b"
 DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)))
+NOTE_CHARACTERS = 750
 FONT_SIZE = 9.0
 FIGURE_SIZE = (6.4, 3.8)
 
@@ -91,13 +93,25 @@ def width_in_points(ax: Axes) -> float:
     return ax.bbox.width * 72 / ax.figure.dpi
 
 
+def _within_reason(notes: Sequence[str]) -> list[str]:
+    """Long notes would leave the plot no room. The last stays: it says if data is synthetic."""
+    if sum(map(len, notes)) <= NOTE_CHARACTERS:
+        return [*notes]
+    *others, last = (
+        textwrap.shorten(each, NOTE_CHARACTERS // 3, placeholder=" …") for each in notes
+    )
+    ends = itertools.accumulate(map(len, others))
+    shown = others[: sum(end + len(last) <= NOTE_CHARACTERS for end in ends)]
+    return [*shown, last, "The notes stand in full with the tables."]
+
+
 def footnote(ax: Axes, notes: Sequence[str]) -> Annotation | None:
     """Notes under the axes: rows dropped, synthetic data, the source of a threshold."""
     if not notes:
         return None
     size = FONT_SIZE - 1.5
     text = textwrap.fill(
-        printable(" ".join(notes)), max(int(width_in_points(ax) / size / 0.54), 30)
+        printable(" ".join(_within_reason(notes))), max(int(width_in_points(ax) / size / 0.54), 30)
     )
     return ax.annotate(
         text,
@@ -140,6 +154,7 @@ class TickLabels(Formatter):
         values = [float(f"{value:.10g}") for value in values]
         sizes = [abs(value) for value in values if value and low <= value <= high]
         as_power = any(not 1e-4 <= size < 1e5 for size in sizes)
+        as_power |= max(sizes, default=0) >= 1e8 * min(sizes, default=1)  # or they would touch
         return [tick_text(value, as_power=as_power) for value in values]
 
 
