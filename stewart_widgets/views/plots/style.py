@@ -25,6 +25,7 @@ INK = "#222222"
 MUTED = "#6b6b6b"
 DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)))
 NOTE_CHARACTERS = 750
+BOLD_WIDTH, TITLE_OVERHANG = 1.13, 11
 FONT_SIZE = 9.0
 FIGURE_SIZE = (6.4, 3.8)
 
@@ -81,6 +82,13 @@ def retitle(ax: Axes, title: str | bool, pad: float | None = None) -> None:
     if title is not True:
         look: dict[str, Any] = {"fontsize": FONT_SIZE + 1, "fontweight": "bold", **_PLAIN}
         ax.set_title(title or "", loc="left", y=1.0, pad=pad, **look)
+
+
+def fitted_title(ax: Axes, title: str) -> None:
+    """For small axes: in smaller type, if it would reach far past their right edge."""
+    widest = BOLD_WIDTH * max(text_width(line, 1) for line in title.split("\n"))
+    size = min(FONT_SIZE + 1, (width_in_points(ax) + TITLE_OVERHANG) / max(widest, 1))
+    ax.set_title(title, loc="left", y=1.0, fontsize=size, fontweight="bold", **_PLAIN)
 
 
 def name_axes(ax: Axes, title: str, x: str = "", y: str = "") -> None:

@@ -102,7 +102,7 @@ class CoefficientLine:
         self.column = column
         self.line.set(ydata=self._values[:, column], color=look["color"])
         linear_y(self._ax, self._values[:, column], most_ticks=3)
-        style.retitle(self._ax, title)
+        style.fitted_title(self._ax, title)
 
 
 def draw_stewart(
