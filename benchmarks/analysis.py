@@ -85,6 +85,7 @@ def _diagnosis() -> Iterator[Race]:
     yield _against_statsmodels("body fat", sw.load("bodyfat").iloc[:, :3], 1)
     yield _against_statsmodels("100,000 × 50 array", predictors(100_000, 50), 500)
     yield _against_numpy("array", predictors(500, 8))
+    yield _against_numpy("array", predictors(100_000, 10))
     yield _against_numpy("array", predictors(30_000, 200))
     tall = predictors(1_000_000, 20)
     yield _against_numpy("array", tall, 2.5)
