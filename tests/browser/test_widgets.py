@@ -202,3 +202,15 @@ def test_column_names_stay_text(page, tmp_path):
     drawn = view.root.locator("svg:visible").first.locator("text").all_text_contents()
     assert set(ODD_NAMES[1:]) <= set(drawn)
     assert page.problems.console_errors == []
+
+
+def test_no_key_press_is_lost_when_python_answers_between_two_frames(jupyterlab, page):
+    jupyterlab.run(page, EXPLORER)
+    view = WidgetView(page)
+    view.press("lam", "Home")
+    # With slow frames, Python's answer to one step comes while the next waits to be sent.
+    page.evaluate("() => { window.requestAnimationFrame = (paint) => setTimeout(paint, 60); }")
+    for _ in range(30):
+        page.keyboard.press("ArrowRight")
+        page.wait_for_timeout(45)
+    assert view.slider("lam").input_value() == "30"

@@ -26,13 +26,16 @@ from stewart_widgets.widgets.engine.notebook import Copied, SavedCopy, for_a_pag
 from stewart_widgets.widgets.engine.panel import Panel, still_picture
 from stewart_widgets.widgets.engine.state import State, asset
 
+# An echo of one step would undo the next, which the browser paints before it sends it.
+SET_BY_THE_BROWSER = {"sync": True, "echo_update": False}
+
 
 class Between(traitlets.Float):
     """A slider's trait: a number in a range, shared with the browser."""
 
     def __init__(self, label: str, least: float, most: float) -> None:
         super().__init__(least, help="A trait, which follows its slider and moves it.")
-        self.tag(sync=True)
+        self.tag(**SET_BY_THE_BROWSER)
         self._rule = label, least, most
 
     def validate(self, obj: Any, value: Any) -> float:
@@ -47,7 +50,7 @@ class OneOf(traitlets.Unicode):
 
     def __init__(self, *options: str) -> None:
         super().__init__(options[0], help="A trait, which follows its switch and moves it.")
-        self.tag(sync=True)
+        self.tag(**SET_BY_THE_BROWSER)
         self._options = options
 
     def validate(self, obj: Any, value: Any) -> str:
@@ -117,7 +120,7 @@ class SliderWidget(ListsDocumented, Copied, anywidget.AnyWidget):
     _copy_id = traitlets.Unicode().tag(sync=True)
     _packed = traitlets.Unicode().tag(sync=True)
     _exact = traitlets.Dict().tag(sync=True)
-    _error = traitlets.Unicode().tag(sync=True)
+    _error = traitlets.Unicode().tag(**SET_BY_THE_BROWSER)
 
     def __init__(self, **initial: Any) -> None:
         self.saved_copy = SavedCopy(self)
