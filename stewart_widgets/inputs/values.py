@@ -142,8 +142,12 @@ def to_dates(name: str, column: pd.Series, day_first: bool | None) -> pd.Series:
         return column
     distinct = Distinct.of(name, column)
     values = [None if gap else v for v, gap in zip(distinct.values, distinct.marks, strict=True)]
-    moments = pd.Series([_moment(name, value, day_first) for value in values] + [pd.NaT])
-    return moments.take(distinct.codes)
+    moments = [_moment(name, value, day_first) for value in values]
+    if len(kinds := {type(each) for each in moments if each is not pd.NaT}) > 1:
+        raise StewartError(f"Column {name!r} holds both dates and durations. Make it one kind.")
+    # In nanoseconds, which pandas 2 would choose, there is no year before 1677 or after 2262.
+    dtype = "timedelta64[us]" if pd.Timedelta in kinds else "datetime64[us]"
+    return pd.Series([*moments, pd.NaT], dtype=dtype).take(distinct.codes)
 
 
 def _moment(name: str, value: Any, day_first: bool | None) -> Any:

@@ -82,7 +82,7 @@ def offline_page(browser, **options):
 
     context = browser.new_context(**{"viewport": DESKTOP, **options})
     context.set_default_timeout(60_000)
-    context.on("request", problems.requests.append)
+    context.on("request", lambda request: problems.requests.append(request))
     page = context.new_page()
     page.on("console", note_message)
     page.on("pageerror", lambda error: problems.console_errors.append(str(error)))

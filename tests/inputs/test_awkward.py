@@ -201,3 +201,14 @@ def test_odd_names_work_and_stay_text(name, formula):
     for shown in (d, fit):
         assert name in repr(shown)
         assert not any(raw in shown._repr_html_() for raw in ("<i>", "$x$", "a&b"))
+
+
+def test_dates_of_any_century_are_days_and_are_not_mixed_with_durations():
+    written = ["1500-03-01", "2024-01-31 00:00:00.000000001", "2263-01-01", "1970-01-02"]
+    table = pd.DataFrame({"when": written, "y": [1.0, 3, 2, 5]})
+    days = np.array([each[:10] for each in written], dtype="datetime64[D]").astype(float)
+    slope = sw.ols(table, "y ~ when").coef["when"]
+    assert slope == pytest.approx(np.polyfit(days, table.y, 1)[0])
+    table["when"] = [*written[:3], pd.Timedelta(days=2)]
+    with pytest.raises(sw.StewartError, match="both dates and durations"):
+        sw.ols(table, "y ~ when")

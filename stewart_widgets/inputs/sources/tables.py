@@ -74,7 +74,9 @@ class RawRows:
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        return pd.DataFrame(self.table, copy=False).set_axis(self.names, axis=1)
+        frame = pd.DataFrame(self.table, copy=False).copy(deep=False)
+        frame.columns = pd.Index(self.names)  # before pandas 3, set_axis copies the rows
+        return frame
 
     @cached_property
     def _positions(self) -> dict[str, int]:
