@@ -15,6 +15,7 @@ from stewart_widgets.numerics.threads import held_blas
 
 scipy = lazy_loader.load("scipy")
 
+LARGEST = 1e306
 FACTORS_PER_MERGE = 16
 SMALL_CELLS = 100_000
 # Below this, waking scipy's own BLAS threads beside numpy's costs more than its inverse saves.
@@ -32,7 +33,9 @@ class Reduction:
 
     @property
     def finite(self) -> bool:
-        return bool(np.isfinite(self.factor).all() and np.isfinite(self.means).all())
+        """With room to spare, so that the columns' lengths are finite too."""
+        level = float(np.abs(self.means).max(initial=0)) * self.weight**0.5
+        return bool(level < LARGEST and np.abs(self.factor).max(initial=0) < LARGEST)
 
     def with_ones(self, shift: Floats | float = 0.0) -> Floats:
         """The factor of [1, columns − shift]."""

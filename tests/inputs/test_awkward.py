@@ -212,3 +212,10 @@ def test_dates_of_any_century_are_days_and_are_not_mixed_with_durations():
     table["when"] = [*written[:3], pd.Timedelta(days=2)]
     with pytest.raises(sw.StewartError, match="both dates and durations"):
         sw.ols(table, "y ~ when")
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_the_largest_float_is_refused_by_name(intercept):
+    table = pd.DataFrame({"a": [0, np.finfo(float).max]})
+    with pytest.raises(sw.StewartError, match=r"'a' has a value too large.*row 1"):
+        sw.diagnose(table, intercept=intercept)
