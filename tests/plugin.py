@@ -4,6 +4,7 @@ import gc
 import os
 from pathlib import Path
 
+import hypothesis.strategies
 import matplotlib.pyplot as plt
 import pytest
 
@@ -30,6 +31,8 @@ def pytest_xdist_setupnodes():
 
 def pytest_collection_finish():
     """What has been imported stays, so the garbage collector need not look at it."""
+    # At first use hypothesis asks the collector about its generator, and warns if it is frozen.
+    hypothesis.find(hypothesis.strategies.none(), lambda _: True)
     gc.freeze()
 
 

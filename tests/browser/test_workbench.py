@@ -65,6 +65,10 @@ def assert_it_looks_sound(page):
     for scheme, width in (("dark", 683), ("light", 1366)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 1600})
+        # Voilà resizes its own frame in script, a moment after the window.
+        page.wait_for_function(
+            "document.querySelector('#rendered_cells').offsetWidth <= innerWidth"
+        )
         assert page.locator(".bench").evaluate(TOO_WIDE) == []
         assert accessibility_faults(page, "#rendered_cells", impacts=ANY_IMPACT) == []
 
