@@ -3,9 +3,7 @@
 from abc import abstractmethod
 
 from stewart_widgets.formatting.docstrings import Result
-from stewart_widgets.formatting.markup import summary_html
 from stewart_widgets.formatting.tables import Summary
-from stewart_widgets.formatting.text import summary_text
 
 
 class Displayed(Result):
@@ -16,7 +14,7 @@ class Displayed(Result):
         """The paragraphs and tables to show; long tables are cut short unless `full`."""
 
     def __repr__(self) -> str:
-        return summary_text(self.summary())
+        return repr(self.summary())
 
     def _repr_html_(self) -> str:
-        return summary_html(self.summary())
+        return self.summary()._repr_html_()

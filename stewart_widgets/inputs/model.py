@@ -95,6 +95,11 @@ class Model:
         return {term: self._assembled.structure[term] for term in self._owners}
 
     @property
+    def variables(self) -> set[str]:
+        """The data's columns that the terms use."""
+        return {name for each in self.structure.values() for name in each.variables}
+
+    @property
     def repeatable(self) -> bool:
         return self._assembled.rows.repeatable
 

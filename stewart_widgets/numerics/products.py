@@ -71,10 +71,8 @@ def _find_products(blocks: Iterable[Floats], sizes: Floats) -> dict[int, list[Pr
         wanted = np.abs(singles[0]) / np.linalg.norm(singles, axis=0)
     order = np.argsort(keys)
     spans = np.searchsorted(keys[order], wanted[:, None] + [-TOLERANCE, TOLERANCE])
-    counts, squares = (
-        np.minimum(spans[:, 1] - spans[:, 0], MOST_WAYS),
-        np.flatnonzero(lefts == rights),
-    )
+    counts = np.minimum(spans[:, 1] - spans[:, 0], MOST_WAYS)
+    squares = np.flatnonzero(lefts == rights)
 
     def candidates(column: int) -> Positions:
         """Its own square, which shows an indicator, is never cut from them."""

@@ -75,7 +75,7 @@ class Naming:
             )
         self._labels = {str(name): str(text) for name, text in (labels or {}).items()}
         self._structure = design.structure if design else {}
-        self._variables = {name for own in self._structure.values() for name in own.variables}
+        self._variables = design.variables if design else set()
         self._printed: dict[str, str] = {}
         self._guessing = design is None
         if design is not None:

@@ -63,7 +63,7 @@ class Stage:
 
     @cached_property
     def kept_focus(self) -> list[str]:
-        used = {name for each in self.design.structure.values() for name in each.variables}
+        used = self.design.variables
         return [name for name in self.focus if name in used]
 
     @cached_property

@@ -84,11 +84,12 @@ def _too_few_rows(evidence: Evidence) -> Case:
 
 def _regained(design: Design) -> str:
     """The fewest of the emptiest predictors without which there are surely enough rows."""
+    if design.weighted:  # a row that came back might have a weight of zero
+        return ""
     gaps = design.gaps
-    used = {name for each in design.structure.values() for name in each.variables}
-    emptiest = sorted(used & {*gaps}, key=lambda name: (-gaps[name], name))
+    emptiest = sorted(design.variables & {*gaps}, key=lambda name: (-gaps[name], name))
     rows = design.n + design.n_dropped - sum(gaps.values())
-    for count, name in enumerate(() if design.weighted else emptiest, 1):
+    for count, name in enumerate(emptiest, 1):
         if (rows := rows + gaps[name]) > 2 * (len(design.names) + design.absorbed_df):
             names = listed(emptiest[:count])
             return f" Leaving out {names} would give at least {rows:,} complete rows."

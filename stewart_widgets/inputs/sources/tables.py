@@ -181,14 +181,10 @@ def _as_table(data: Any) -> pd.DataFrame | NDArray[Any]:
     except ValueError as error:
         raise StewartError(f"The data is not a table: {error}") from error
     if array.ndim != 2:
+        more = ". Pass its .design" if hasattr(data, "design") else f" with {array.ndim} dimensions"
         raise StewartError(
             "The data must be a DataFrame, a 2-D array, a file path or a fitted model, "
-            f"not {type(data).__name__}"
-            + (
-                ". Pass its .design."
-                if hasattr(data, "design")
-                else f" with {array.ndim} dimensions."
-            )
+            f"not {type(data).__name__}{more}."
         )
     limits.COLUMNS.check(array.shape[1] - 1, "This array")
     return array

@@ -27,6 +27,7 @@ DASHES = ("solid", (0, (4, 1.5)), (0, (1, 1.2)))
 NOTE_CHARACTERS = 750
 BOLD_WIDTH, TITLE_OVERHANG = 1.13, 11
 FONT_SIZE = 9.0
+TITLE_SIZE = FONT_SIZE + 1
 FIGURE_SIZE = (6.4, 3.8)
 
 _PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -77,18 +78,20 @@ def write(ax: Axes, x: float, y: float, text: str, **options: Any) -> Text:
     return ax.text(x, y, text, **{"fontsize": FONT_SIZE, **options}, parse_math=False, usetex=False)
 
 
-def retitle(ax: Axes, title: str | bool, pad: float | None = None) -> None:
+def retitle(
+    ax: Axes, title: str | bool, pad: float | None = None, size: float = TITLE_SIZE
+) -> None:
     """Set a title; False removes the one that is there, and True leaves it."""
     if title is not True:
-        look: dict[str, Any] = {"fontsize": FONT_SIZE + 1, "fontweight": "bold", **_PLAIN}
+        look: dict[str, Any] = {"fontsize": size, "fontweight": "bold", **_PLAIN}
         ax.set_title(title or "", loc="left", y=1.0, pad=pad, **look)
 
 
 def fitted_title(ax: Axes, title: str) -> None:
     """For small axes: in smaller type, if it would reach far past their right edge."""
     widest = BOLD_WIDTH * max(text_width(line, 1) for line in title.split("\n"))
-    size = min(FONT_SIZE + 1, (width_in_points(ax) + TITLE_OVERHANG) / max(widest, 1))
-    ax.set_title(title, loc="left", y=1.0, fontsize=size, fontweight="bold", **_PLAIN)
+    fitting = (width_in_points(ax) + TITLE_OVERHANG) / max(widest, 1)
+    retitle(ax, title, size=min(TITLE_SIZE, fitting))
 
 
 def name_axes(ax: Axes, title: str, x: str = "", y: str = "") -> None:
